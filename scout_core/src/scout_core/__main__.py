@@ -1,0 +1,3 @@
+from ._cli.shell import main
+
+main()

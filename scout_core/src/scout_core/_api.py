@@ -1,0 +1,51 @@
+"""The public names that `scout_core` loads on first use."""
+
+from ._cli.options import Moment, json_option, pass_workspace
+from ._cli.scan import finish_scan, prepare_scan
+from ._components import Identity
+from ._config import SourceSettings
+from ._errors import ConfigError, ScoutError, SourceError, StoreError
+from ._explain import explain
+from ._protocols import Critic, Drafter, Fetch, Gate, Judge, Matcher, Ranker, Source
+from ._reading.structure import structure, unstructure
+from ._reading.times import parse_time
+from ._reading.yaml_text import read_yaml
+from ._records.dossier import (
+    Dossier,
+    Examples,
+    Fact,
+    Hits,
+    Keyword,
+    KnownGap,
+    Prohibition,
+    Resource,
+)
+from ._records.drafts import Draft, Segment
+from ._records.evaluations import Assessment, Check, Evaluation, Oversight, Section, Status
+from ._records.posts import Batch, Deletion, Erasure, Platform, Post, canonical_json, sha256
+from ._records.verdicts import (
+    Case,
+    Critique,
+    Failed,
+    Judgment,
+    Postponed,
+    Proposal,
+    Verdict,
+    Violation,
+)
+from ._scan.scan import Scan
+from ._store import Arrival, Candidate, Query, SourceState, Store
+from ._terminal import log, plural, printable, progress, say, say_json
+from ._workspace import Workspace
+
+__all__ = [
+    "Arrival", "Assessment", "Batch", "Candidate", "Case", "Check", "ConfigError", "Critic",
+    "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure", "Evaluation", "Examples", "Fact",
+    "Failed", "Fetch", "Gate", "Hits", "Identity", "Judge", "Judgment", "Keyword", "KnownGap",
+    "Matcher", "Moment", "Oversight", "Platform", "Post", "Postponed", "Prohibition", "Proposal",
+    "Query", "Ranker", "Resource", "Scan", "ScoutError", "Section", "Segment", "Source",
+    "SourceError", "SourceSettings", "SourceState", "Status", "Store", "StoreError", "Verdict",
+    "Violation", "Workspace", "canonical_json", "explain", "finish_scan", "json_option", "log",
+    "parse_time", "pass_workspace", "plural", "prepare_scan", "printable", "progress", "read_yaml",
+    "say", "say_json", "sha256", "structure", "unstructure",
+]  # fmt: skip

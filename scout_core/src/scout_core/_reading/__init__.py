@@ -1,0 +1,1 @@
+"""Turns what users type into records, or into an error that says where it is wrong."""

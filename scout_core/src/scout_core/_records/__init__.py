@@ -1,0 +1,1 @@
+"""Plain, frozen records. Nothing here does I/O."""

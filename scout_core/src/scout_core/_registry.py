@@ -1,0 +1,86 @@
+"""Finds the installed plugins, and the components that they offer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple, cast
+
+import pluggy
+
+from ._catalog import where_to_get
+from ._components import Component, Kind
+from ._errors import ConfigError
+from ._hooks import Hooks
+
+
+class Offer(NamedTuple):
+    component: Component
+    distribution: str
+
+
+class Registry:
+    """The plugins of one process. A broken plugin goes into `failures`, and the rest work."""
+
+    def __init__(self, extra: Iterable[object] = (), without: Iterable[str] = ()) -> None:
+        """Load each installed distribution not named in `without`, then the `extra` plugins."""
+        self._manager = pluggy.PluginManager("scout")
+        self._manager.add_hookspecs(Hooks)
+        self._offers: dict[tuple[str, str], list[Offer]] = defaultdict(list)
+        self.hooks = cast(Hooks, self._manager.hook)
+        self.failures: list[str] = []
+        skipped = set(without)
+        for entry in sorted(entry_points(group="scout"), key=lambda entry: entry.value):
+            distribution = entry.dist.name if entry.dist else entry.name
+            if distribution not in skipped:
+                try:
+                    self._add(entry.load(), distribution)
+                except Exception as error:
+                    self.failures.append(f"the plugin {distribution} failed to load: {error!r}")
+        for plugin in extra:
+            self._add(plugin, getattr(plugin, "__name__", type(plugin).__name__))
+        try:
+            self._manager.check_pending()
+        except pluggy.PluginValidationError as misspelt:
+            self.failures.append(str(misspelt))
+
+    def _add(self, plugin: Any, distribution: str) -> None:
+        # Called directly, not through pluggy, to know whose components they are.
+        components = list(getattr(plugin, "scout_components", tuple)())
+        if hasattr(plugin, "scout_hookspecs"):
+            self._manager.add_hookspecs(plugin.scout_hookspecs())
+        try:
+            self._manager.register(plugin)
+        except pluggy.PluginValidationError:
+            self._manager.unregister(plugin)
+            raise
+        for component in components:
+            self._offers[component.kind.name, component.name].append(Offer(component, distribution))
+
+    def offers(self) -> list[Offer]:
+        """Every component, rivals for one name included, by kind and name."""
+        return [offer for key in sorted(self._offers) for offer in self._offers[key]]
+
+    def names(self, kind: Kind[Any]) -> list[str]:
+        return sorted({each.name for each, _ in self.offers() if each.kind == kind})
+
+    def find(self, kind: Kind[Any], name: str, choose: Mapping[str, str]) -> Component:
+        """The one component of that name. `choose` maps `kind/name` to the distribution to use."""
+        key = f"{kind.name}/{name}"
+        offers = self._offers.get((kind.name, name), [])
+        if key in choose and offers:
+            offers = [offer for offer in offers if offer.distribution == choose[key]]
+            if not offers:
+                raise ConfigError(f"scout.yaml: choose: {choose[key]} does not offer {key}")
+        if len(offers) > 1:
+            rivals = " and ".join(offer.distribution for offer in offers)
+            raise ConfigError(
+                f"{rivals} both offer the {kind.name} {name!r}. "
+                f"Pick one in scout.yaml, as `choose: {{{key}: {offers[0].distribution}}}`."
+            )
+        if not offers or offers[0].component.kind != kind:
+            installed = ", ".join(self.names(kind)) or "none"
+            raise ConfigError(
+                f"no {kind} named {name!r} is installed (installed: {installed})."
+                + where_to_get(kind.name, name)
+            )
+        return offers[0].component

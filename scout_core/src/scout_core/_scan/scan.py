@@ -1,0 +1,161 @@
+"""One pass of the pipeline, under one set of dossiers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import batched
+from threading import Event
+
+from .. import _kinds as kinds
+from .._config import SourceSettings
+from .._errors import ConfigError
+from .._protocols import Ranker
+from .._records.dossier import Hits
+from .._records.evaluations import Status
+from .._records.verdicts import Case, Postponed
+from .._store import Candidate
+from .._terminal import log, progress
+from .._workspace import Workspace
+from .intake import Intake
+from .panel import Panel
+from .surfacing import oversight_of, surface, withheld
+
+_BATCH = 512
+_COUNTS = ("read", "new", "skipped", "relevant", "surfaced", "failed", "model_calls")
+
+
+class Scan:
+    """Make one, then `begin`, `fetch`, `assess` and `finish`.
+
+    Making it checks the dossiers and the config, and writes nothing. Work is found in the store,
+    so what one scan leaves undone, the next one finishes.
+    """
+
+    id: int
+    """Set by `begin`."""
+
+    def __init__(
+        self, workspace: Workspace, sources: Sequence[SourceSettings] = (), *, purpose: str = "scan"
+    ) -> None:
+        self.workspace = workspace
+        self.purpose = purpose
+        self.dossiers = workspace.dossiers()
+        if not self.dossiers:
+            raise ConfigError(
+                "there is no project to scan for. Add one with "
+                '`scout project add SLUG --description "..." --keyword WORD`.'
+            )
+        dossiers = list(self.dossiers.values())
+        self._matcher = workspace.build(kinds.MATCHER, workspace.config.matcher, dossiers)
+        self._panel = Panel(workspace)
+        self.intakes = [Intake(workspace, each, self.dossiers, self._matcher) for each in sources]
+        self._counted_before = workspace.counts()
+        self._set_aside: set[int] = set()
+        if any(source.prefilter for source in sources):
+            for dossier in (each for each in dossiers if not each.keywords + each.weak_keywords):
+                log.warning("%s has no keywords, so the prefilter finds it nothing", dossier.title)
+
+    def begin(self) -> None:
+        workspace, dossiers = self.workspace, list(self.dossiers.values())
+        with workspace.store.transaction():
+            self.id = workspace.store.begin_scan(dossiers, self.purpose, workspace.now())
+            workspace.hooks.scout_before_scan(scan=self)
+
+    def fetch(self) -> None:
+        """Read the sources side by side. One that fails keeps its `error`, and stops no other."""
+        stop = Event()
+        with progress("Reading") as advance, ThreadPoolExecutor(len(self.intakes) or 1) as pool:
+            try:
+                if len(self.intakes) == 1:  # Here, Ctrl-C can interrupt a read that blocks.
+                    self.intakes[0].run(stop, advance)
+                else:
+                    list(pool.map(lambda intake: intake.run(stop, advance), self.intakes))
+            finally:
+                stop.set()
+
+    def waiting(self) -> Sequence[int]:
+        """The ids of the candidates to judge, but for those that this scan has already tried."""
+        ids = self.workspace.store.waiting(self.dossiers, self.workspace.config.max_attempts)
+        return [id for id in ids if id not in self._set_aside] if self._set_aside else ids
+
+    def assess(self, ids: Sequence[int] | None = None, *, again: bool = False) -> None:
+        """Judge, draft, gate and record candidates: by default, all that are waiting.
+
+        With `again`, those already judged are too. They get a new evaluation only if the outcome
+        differs, and otherwise just a fresh score.
+        """
+        ids = self.waiting() if ids is None else ids
+        if not ids:
+            return
+        with progress("Judging", len(ids)) as advance:
+            for some in batched(self._best_first(ids), _BATCH):
+                candidates = self.workspace.store.candidates(some)
+                self._assess([each for each in candidates if again or each.waiting])
+                advance(len(some))
+
+    def cases(self, candidates: Sequence[Candidate]) -> list[Case]:
+        posts = {each.post_key: each.post for each in candidates}
+        hits = {key: self._matcher.match(post) for key, post in posts.items()}
+        return [
+            Case(
+                each.post,
+                self.dossiers[each.project],
+                hits[each.post_key].get(each.project) or Hits(),
+                self.id,
+                each.post_key,
+            )
+            for each in candidates
+        ]
+
+    def _best_first(self, ids: Sequence[int]) -> Sequence[int]:
+        if not isinstance(judge := self._panel.judge, Ranker):
+            return ids
+        promise: dict[int, float] = {}
+        for some in batched(ids, _BATCH):
+            candidates = self.workspace.store.candidates(some)
+            scores = judge.promise(self.cases(candidates))
+            promise.update(zip((each.id for each in candidates), scores, strict=True))
+        return sorted(promise, key=promise.__getitem__, reverse=True)
+
+    def _assess(self, candidates: Sequence[Candidate]) -> None:
+        panel = self._panel
+        assessments = panel.weigh(self.cases(candidates))
+        oversight = oversight_of(self, assessments)
+        assessments = [withheld(a, oversight.get(a.case.dossier.project)) for a in assessments]
+        assessments = panel.critique(panel.draft(assessments))
+
+        assessed = {(each.case.post_key, each.case.dossier.project): each for each in assessments}
+        outcomes = [
+            (each, assessed[key])
+            for each in candidates
+            if (key := (each.post_key, each.project)) in assessed
+        ]
+        recorded = surface(self, panel, outcomes)
+
+        statuses = Counter(assessment.status for _, assessment in recorded)
+        failures = (Status.FAILED, Status.DRAFTING_FAILED)
+        settled = {each.id for each, assessment in outcomes if assessment.status not in failures}
+        self._set_aside.update(each.id for each in candidates if each.id not in settled)
+        self.workspace.count(
+            judged=len(recorded),
+            relevant=sum(count for status, count in statuses.items() if status.relevant),
+            surfaced=statuses[Status.SURFACED],
+            pending=statuses[Status.PENDING],
+            failed=sum(assessment.status in failures for _, assessment in outcomes),
+            postponed=len(candidates) - len(outcomes),
+        )
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """What has happened so far, with whatever plugins have counted."""
+        return dict.fromkeys(_COUNTS, 0) | dict(self.workspace.counts() - self._counted_before)
+
+    @property
+    def postponed(self) -> list[Postponed]:
+        """Each distinct reason for which work was left to the next scan."""
+        return list(self._panel.postponed.values())
+
+    def finish(self) -> list[str]:
+        """Close the scan's record, and return the lines that plugins add to its summary."""
+        self.workspace.store.finish_scan(self.id, self.counts, self.workspace.now())
+        return self.workspace.hooks.scout_after_scan(scan=self)

@@ -1,0 +1,172 @@
+"""The folder that Scout works on, and the components configured for it."""
+
+import shlex
+import threading
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, cast
+
+import attrs
+
+from . import _kinds as kinds
+from ._components import Component, Kind, resolve
+from ._config import Config, read_config
+from ._errors import ConfigError
+from ._hooks import Hooks
+from ._reading.structure import structure
+from ._reading.yaml_text import read_yaml
+from ._records.dossier import Dossier
+from ._records.posts import Deletion, Erasure, Platform
+from ._registry import Registry
+from ._store import Store
+
+
+def read_dossier(path: Path) -> Dossier:
+    return structure(read_yaml(path), Dossier, path)
+
+
+class Workspace:
+    """Reads and opens nothing until it is needed. Plugins find each other through this."""
+
+    def __init__(
+        self,
+        root: Path,
+        *,
+        registry: Registry | None = None,
+        clock: Callable[[], datetime] | None = None,
+    ) -> None:
+        self.root = root
+        self.registry = registry or Registry()
+        self.hooks: Hooks = self.registry.hooks
+        self.now = clock or (lambda: datetime.now(UTC))
+        self._built: dict[tuple[Kind[Any], str], Any] = {}
+        self._tally = Counter[str]()
+        self._building = threading.RLock()
+        self._counting = threading.Lock()
+        self._store: Store | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Close each component that has a `close`, then the store."""
+        for built in [*self._built.values(), self._store]:
+            if close := getattr(built, "close", None):
+                close()
+
+    def at(self, root: Path) -> "Workspace":
+        """Another folder, with the same plugins and clock."""
+        return Workspace(root, registry=self.registry, clock=self.now)
+
+    @property
+    def command(self) -> str:
+        """How to start a command line for this workspace, for advice to the user."""
+        return "scout" if self.root == Path() else f"scout -C {shlex.quote(str(self.root))}"
+
+    @cached_property
+    def config(self) -> Config:
+        return read_config(self.root / "scout.yaml", self.registry)
+
+    def override(self, **keys: Any) -> None:
+        """Replace top-level keys of the config, for this run only."""
+        self.config = attrs.evolve(self.config, **keys)
+
+    def section[T](self, cls: type[T]) -> T:
+        """A plugin's section of the config, or its defaults if the file has none."""
+        values = attrs.astuple(self.config, recurse=False)
+        return next((value for value in values if isinstance(value, cls)), None) or cls()
+
+    def require(self) -> None:
+        """Refuse a folder that is no workspace, rather than leave a database in it."""
+        if not any((self.root / name).exists() for name in ("scout.yaml", "dossiers")):
+            raise ConfigError(
+                f"{self.root.absolute()} is not a Scout workspace. "
+                "Run `scout init` there, or name a workspace with `scout -C DIR`."
+            )
+
+    def dossier_files(self) -> dict[Path, Dossier]:
+        """Read every dossier afresh. One error lists all that is wrong with all of them."""
+        self.require()
+        found: dict[Path, Dossier] = {}
+        problems: list[str] = []
+        for path in sorted((self.root / "dossiers").glob("[!.]*")):
+            if path.suffix.lower() not in (".yaml", ".yml"):
+                continue
+            try:
+                dossier = read_dossier(path)
+            except ConfigError as error:
+                problems.append(str(error))
+                continue
+            for complaints in self.hooks.scout_check_dossier(dossier=dossier):
+                problems += (f"{path}: {complaint}" for complaint in complaints)
+            for twin in (other for other in found if found[other].project == dossier.project):
+                problems.append(f"{path}: project: {twin} also describes {dossier.project!r}")
+            found[path] = dossier
+        if problems:
+            raise ConfigError("\n".join(problems))
+        return found
+
+    def dossiers(self) -> dict[str, Dossier]:
+        """The dossiers in force, by project."""
+        return {dossier.project: dossier for dossier in self.dossier_files().values()}
+
+    def dossier(self, project: str) -> Dossier:
+        if project not in (dossiers := self.dossiers()):
+            known = ", ".join(dossiers) or "none"
+            raise ConfigError(f"no project is named {project!r} (projects: {known})")
+        return dossiers[project]
+
+    def find(self, kind: Kind[Any], name: str) -> Component:
+        """Raises `ConfigError`, naming the alternatives, unless exactly one plugin offers it."""
+        return self.registry.find(kind, name, self.config.choose)
+
+    def build[T](self, kind: Kind[T], name: str, *arguments: object) -> T:
+        """A new instance of a component."""
+        return cast(T, resolve(self.find(kind, name).factory)(self, *arguments))
+
+    def get[T](self, kind: Kind[T], name: str) -> T:
+        """The workspace's one instance of a component."""
+        with self._building:
+            if (kind, name) not in self._built:
+                self._built[kind, name] = self.build(kind, name)
+            return cast(T, self._built[kind, name])
+
+    @property
+    def store(self) -> Store:
+        if self._store is None:
+            with self._building:
+                self.require()
+                scheme, found, _ = self.config.store.partition("://")
+                if not found:
+                    raise ConfigError("scout.yaml: store: give a URL, such as sqlite:///scout.db")
+                self._store = self._store or self.build(kinds.STORE, scheme, self.config.store)
+        return self._store
+
+    @cached_property
+    def _platforms(self) -> list[str]:
+        return self.registry.names(kinds.PLATFORM)
+
+    def platform(self, name: str) -> Platform:
+        if name.lower() in self._platforms:
+            return self.get(kinds.PLATFORM, name.lower())
+        return Platform(name, self.config.default_length_limit)
+
+    def erase(self, *deletions: Deletion) -> Erasure:
+        """Erase posts from the store and from every plugin's records, in one transaction."""
+        with self.store.transaction():
+            erasure = self.store.erase(deletions)
+            if erasure.post_keys or erasure.evaluation_ids:
+                self.hooks.scout_erase(workspace=self, erasure=erasure)
+        return erasure
+
+    def count(self, **amounts: int) -> None:
+        """Add to the counts that a scan reports, such as `model_calls`. Safe in any thread."""
+        with self._counting:
+            self._tally.update(amounts)
+
+    def counts(self) -> Counter[str]:
+        with self._counting:
+            return self._tally.copy()
