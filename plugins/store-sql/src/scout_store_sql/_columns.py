@@ -1,0 +1,57 @@
+"""Base classes and column types that read and compare the same in every dialect."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+import peewee
+
+
+class Table(peewee.Model):
+    """Bound to no database, so that one process can open several. `Database` runs its queries."""
+
+    class Meta:
+        legacy_table_names = False
+
+
+class History(Table):
+    """A table whose rows can never be changed or removed. Triggers hold this."""
+
+    deletable_when: ClassVar[str] = ""
+    """An SQL condition on `OLD`, under which retention may delete a row."""
+
+
+class Id(peewee.BigAutoField):
+    """Grows in the order of insertion, and is never given out twice."""
+
+    def ddl(self, ctx: Any) -> Any:
+        return peewee.NodeList(
+            [super().ddl(ctx), peewee.SQL(ctx.state.field_types.get("NEVER_REUSED", ""))]
+        )
+
+
+class Instant(peewee.Field):
+    """A time in UTC, as ISO 8601 text of one width, which sorts as time does."""
+
+    field_type = "TEXT"
+
+    def db_value(self, value: datetime | None) -> str | None:
+        if value is None:
+            return None
+        return value.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+    def python_value(self, value: str | None) -> datetime | None:
+        return None if value is None else datetime.fromisoformat(value)
+
+
+class Json(peewee.Field):
+    """Anything that JSON can hold, as text. None is NULL."""
+
+    field_type = "TEXT"
+    _encode = json.JSONEncoder(separators=(",", ":")).encode
+
+    def db_value(self, value: object) -> str | None:
+        return None if value is None else self._encode(value)
+
+    def python_value(self, value: str | None) -> Any:
+        return None if value is None else json.loads(value)

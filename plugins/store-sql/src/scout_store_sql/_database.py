@@ -1,0 +1,215 @@
+"""Transactions and queries. A dialect subclasses `Database` for what is left."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import batched
+from pathlib import Path
+from typing import Any, ClassVar
+
+import peewee
+
+from scout_core import StoreError
+
+from ._columns import History, Table
+
+_VALUES_A_QUERY = 900
+
+
+class Database(ABC):
+    """Each thread has a connection of its own. All trouble is raised as `StoreError`."""
+
+    driver_error: ClassVar[type[Exception]]
+
+    def __init__(self, connection: peewee.Database, name: str) -> None:
+        self.connection = connection
+        self.name = name
+        """What to call it in a message. It holds no password."""
+        self._writing = threading.RLock()
+        self._after_commit: dict[Callable[[], None], None] = {}
+
+    @abstractmethod
+    def begin(self, *, write: bool) -> None:
+        """Begin a transaction: one that excludes all other writers, or one that sees no change."""
+
+    @abstractmethod
+    def protect(self, table: type[History]) -> None:
+        """Install, or install again, the triggers that keep a table append-only."""
+
+    @abstractmethod
+    def unprotect(self, table: type[History]) -> None:
+        """Remove those triggers, for the length of a migration."""
+
+    @abstractmethod
+    def back_up(self, destination: Path | None = None) -> Path:
+        """Write a consistent copy, even while others write. By default it goes with `backups`."""
+
+    @abstractmethod
+    def backups(self) -> list[Path]:
+        """The copies that `back_up` has left in its default place."""
+
+    @abstractmethod
+    def scrub(self, *, thoroughly: bool = False) -> None:
+        """Clear erased text out of the database's files. Doing so thoroughly rewrites them."""
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (peewee.PeeweeException, self.driver_error) as error:
+            raise StoreError(f"{self.name}: {self.describe(error)}") from error
+
+    def describe(self, error: Exception) -> str:
+        """What went wrong and, if the dialect knows, what to do."""
+        return str(error).strip()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Hold the write lock, and commit all or nothing. A nested one is a savepoint."""
+        if self.connection.in_transaction():
+            with self.errors(), self._savepoint():
+                yield
+            return
+        # Threads queue here, which is fairer and quicker than polling the database's lock.
+        with self._writing, self.errors():
+            self._after_commit.clear()
+            with self._outermost(write=True):
+                yield
+            for callback in list(self._after_commit):
+                callback()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Read the database as it stands at one moment, holding up no writer."""
+        if self.connection.in_transaction():
+            yield
+            return
+        with self.errors(), self._outermost(write=False):
+            yield
+
+    def after_commit(self, callback: Callable[[], None]) -> None:
+        """Call this once, when the transaction under way has committed."""
+        self._after_commit[callback] = None
+
+    @contextmanager
+    def _outermost(self, *, write: bool) -> Iterator[None]:
+        self.begin(write=write)
+        self.connection.push_transaction(self)
+        try:
+            with self._ending("COMMIT", "ROLLBACK"):
+                yield
+        finally:
+            self.connection.pop_transaction()
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        self.connection.execute_sql("SAVEPOINT nested")
+        with self._ending("RELEASE nested", "ROLLBACK TO nested", "RELEASE nested"):
+            yield
+
+    @contextmanager
+    def _ending(self, commit: str, *rollback: str) -> Iterator[None]:
+        try:
+            yield
+            self.connection.execute_sql(commit)
+        except BaseException as cause:
+            # After a full disk or a lost connection there is nothing left to roll back. peewee's
+            # `atomic` would raise that in place of the cause.
+            try:
+                for statement in rollback:
+                    self.connection.execute_sql(statement)
+            except (peewee.PeeweeException, self.driver_error) as error:
+                cause.add_note(f"while rolling back: {error}")
+            raise
+
+    def rows(self, query: Any) -> list[Any]:
+        """What a query selects or returns, as named tuples."""
+        with self.errors():
+            return list(query.namedtuples().execute(self.connection))
+
+    def first(self, query: Any) -> Any:
+        """The first row, or None."""
+        return next(iter(self.rows(query.limit(1))), None)
+
+    def column(self, query: Any) -> list[Any]:
+        """The first value of each row."""
+        with self.errors():
+            return [row[0] for row in query.tuples().iterator(self.connection)]
+
+    def count(self, query: Any) -> int:
+        with self.errors():
+            return int(query.count(self.connection))
+
+    def rows_in(self, query: Any, column: Any, values: Iterable[Any]) -> list[Any]:
+        """The rows of a query whose `column` has one of the values, however many those are."""
+        conditions = self._among(column, values)
+        return [row for some in conditions for row in self.rows(query.where(some))]
+
+    def execute(self, query: Any) -> None:
+        """Run an INSERT, UPDATE or DELETE, in a transaction of its own if none is open."""
+        with self._in_transaction():
+            self.connection.execute(query)
+
+    def execute_in(self, query: Any, column: Any, values: Iterable[Any]) -> None:
+        with self._in_transaction():
+            for some in self._among(column, values):
+                self.connection.execute(query.where(some))
+
+    def insert(self, table: type[Table], **values: Any) -> Any:
+        """Insert a row, and return its primary key."""
+        with self._in_transaction():
+            return self.rows(table.insert(**values).returning(table._meta.primary_key))[0][0]
+
+    def insert_many(self, table: type[Table], rows: Sequence[Mapping[str, Any]]) -> None:
+        """Insert rows that all have the same keys. Several times as fast as peewee's own."""
+        if not rows:
+            return
+        defaults = {field.name: value for field, value in table._meta.defaults.items()}
+        fields = [table._meta.fields[name] for name in {**defaults, **rows[0]}]
+        columns = ", ".join(f'"{field.column_name}"' for field in fields)
+        slots = ", ".join(self.connection.param for _ in fields)
+        statement = f'INSERT INTO "{table._meta.table_name}" ({columns}) VALUES ({slots})'
+        self._execute_many(statement, fields, [{**defaults, **row} for row in rows])
+
+    def append(self, table: type[Table], rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """`insert_many` into a table with an `Id`, and return the new ids in order."""
+        if not rows:
+            return []
+        id: Any = table._meta.primary_key
+        with self._in_transaction():
+            self.insert_many(table, rows)
+            return self.column(table.select(id).order_by(id.desc()).limit(len(rows)))[::-1]
+
+    def update_many(self, table: type[Table], rows: Sequence[Mapping[str, Any]]) -> None:
+        """Update rows that all have the same keys, of which one is the primary key."""
+        if not rows:
+            return
+        key: Any = table._meta.primary_key
+        slot = self.connection.param
+        fields = [table._meta.fields[name] for name in rows[0] if name != key.name]
+        changes = ", ".join(f'"{field.column_name}" = {slot}' for field in fields)
+        statement = f'UPDATE "{table._meta.table_name}" SET {changes} WHERE "{key.name}" = {slot}'
+        self._execute_many(statement, [*fields, key], rows)
+
+    def _execute_many(
+        self, statement: str, fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]
+    ) -> None:
+        converters = [(field.name, field.db_value) for field in fields]
+        values = [[convert(row[name]) for name, convert in converters] for row in rows]
+        with self._in_transaction():
+            self.connection.cursor().executemany(statement, values)
+
+    def _in_transaction(self) -> Any:
+        return self.errors() if self.connection.in_transaction() else self.transaction()
+
+    def close(self) -> None:
+        """Close this thread's connection. Another thread's closes when that thread ends."""
+        with self.errors():
+            self.connection.close()
+
+    def _among(self, column: Any, values: Iterable[Any]) -> Iterator[Any]:
+        # Spelt out, since peewee's `in_` would build and render a node for every value.
+        for some in batched(values, _VALUES_A_QUERY):
+            slots = ", ".join([self.connection.param] * len(some))
+            yield column.in_(peewee.SQL(f"({slots})", some))

@@ -1,0 +1,12 @@
+"""The public names of store-sql, for dialects and for plugins that keep tables of their own."""
+
+from . import _tables as tables
+from ._columns import History, Id, Instant, Json, Table
+from ._database import Database
+from ._schema import Schema, migrate
+from ._store import SqlStore, sql_store
+
+__all__ = [
+    "Database", "History", "Id", "Instant", "Json", "Schema", "SqlStore", "Table", "migrate",
+    "sql_store", "tables",
+]  # fmt: skip

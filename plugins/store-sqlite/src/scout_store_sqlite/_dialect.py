@@ -1,0 +1,129 @@
+"""What is particular to SQLite."""
+
+import glob
+import sqlite3
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import peewee
+
+from scout_core import ConfigError, Workspace
+from scout_store_sql.api import Database, History, SqlStore
+
+_PREFIX = "sqlite:///"
+_LOCK_WAIT_SECONDS = 120
+_ADVICE = {
+    "SQLITE_BUSY": "Another program has held it for two minutes. Stop that one, and try again.",
+    "SQLITE_CANTOPEN": "Check that its folder exists, and that you may write there.",
+    "SQLITE_CORRUPT": "Restore it from a backup.",
+    "SQLITE_FULL": "Free some space, and run this again. What was committed is intact.",
+    "SQLITE_IOERR": "Check that the disk has room. What was committed is intact.",
+    "SQLITE_NOTADB": "Check `store` in scout.yaml.",
+    "SQLITE_READONLY": "Check that you may write to it, and to its folder.",
+}
+
+
+class Sqlite(Database):
+    driver_error = sqlite3.Error
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path = path
+        connection = peewee.SqliteDatabase(
+            f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}",
+            uri=True,
+            timeout=_LOCK_WAIT_SECONDS,
+            field_types={"NEVER_REUSED": "AUTOINCREMENT"},
+            pragmas={
+                "query_only": int(read_only),
+                "secure_delete": "on",
+                # In WAL mode this survives any crash, and a power cut loses only the last commits.
+                "synchronous": "normal",
+            },
+        )
+        super().__init__(connection, str(path))
+
+    def use_write_ahead_log(self) -> None:
+        """Let readers and a writer work at once. The file remembers this."""
+        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        with self.errors():
+            while True:
+                try:
+                    self.connection.cursor().execute("PRAGMA journal_mode = wal")
+                    return
+                except sqlite3.OperationalError as error:
+                    # SQLite does not wait for this lock, which two first scans can both want.
+                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+
+    def begin(self, *, write: bool) -> None:
+        self.connection.execute_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+
+    def protect(self, table: type[History]) -> None:
+        name = table._meta.table_name
+        keys = [[key.column_name for key in table._meta.get_primary_keys()]] + [
+            [column.column_name for column in index._expressions]
+            for index in table._meta.fields_to_index()
+            if index._unique
+        ]
+        matches = (" AND ".join(f'"{column}" = NEW."{column}"' for column in key) for key in keys)
+        refused_when = {
+            "update": "TRUE",
+            "delete": f"NOT ({table.deletable_when or 'FALSE'})",
+            # INSERT OR REPLACE deletes the row in its way without firing a delete trigger.
+            "insert": " OR ".join(f'EXISTS (SELECT 1 FROM "{name}" WHERE {m})' for m in matches),
+        }
+        self.unprotect(table)
+        for action, condition in refused_when.items():
+            self.connection.execute_sql(
+                f'CREATE TRIGGER "{name}_guard_{action}" BEFORE {action} ON "{name}" '
+                f"WHEN {condition} BEGIN SELECT RAISE(ABORT, '{name} is append-only'); END"
+            )
+
+    def unprotect(self, table: type[History]) -> None:
+        for action in ("update", "delete", "insert"):
+            trigger = f"{table._meta.table_name}_guard_{action}"
+            self.connection.execute_sql(f'DROP TRIGGER IF EXISTS "{trigger}"')
+
+    def back_up(self, destination: Path | None = None) -> Path:
+        stamp = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
+        destination = destination or self.path.with_name(f"{self.path.name}.backup-{stamp}")
+        partial = destination.with_name(f"{destination.name}.partial")
+        try:
+            with self.errors(), closing(sqlite3.connect(partial)) as copy:
+                self.connection.connection().backup(copy)
+            return partial.replace(destination)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def backups(self) -> list[Path]:
+        return sorted(self.path.parent.glob(f"{glob.escape(self.path.name)}.backup-*"))
+
+    def scrub(self, *, thoroughly: bool = False) -> None:
+        with self.errors():
+            if thoroughly:
+                self.connection.execute_sql("VACUUM")
+            self.connection.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def describe(self, error: Exception) -> str:
+        code = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+        advice = next((text for name, text in _ADVICE.items() if code.startswith(name)), "")
+        return f"{error}. {advice}".strip()
+
+
+def connect(workspace: Workspace, url: str, read_only: bool = False) -> Sqlite:
+    """`sqlite:///scout.db` is inside the workspace, and `sqlite:////data/scout.db` is absolute."""
+    if not url.startswith(_PREFIX) or url == _PREFIX:
+        raise ConfigError(f"store: {url!r} names no file; write it as {_PREFIX}scout.db")
+    return Sqlite(
+        workspace.root / Path(url.removeprefix(_PREFIX)).expanduser(), read_only=read_only
+    )
+
+
+def open_store(workspace: Workspace, url: str) -> SqlStore:
+    db = connect(workspace, url)
+    store = SqlStore(workspace, db)
+    db.use_write_ahead_log()  # Only now, so that a file that was refused is left untouched.
+    return store
