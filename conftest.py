@@ -1,0 +1,26 @@
+"""What every test shares."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["scout_core.testing"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of labelled sets and sample payloads, for tests marked `data`."""
+    if "SCOUT_DATA" not in os.environ:
+        pytest.fail("set SCOUT_DATA to the folder of labelled sets")
+    return Path(os.environ["SCOUT_DATA"]).resolve()

@@ -1,0 +1,1 @@
+"""JSON Schemas and PAA declarations. Read them with `importlib.resources.files`."""
