@@ -40,10 +40,10 @@ from ._workspace import Workspace
 
 __all__ = [
     "Arrival", "Assessment", "Batch", "Candidate", "Case", "Check", "ConfigError", "Critic",
-    "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure", "Evaluation", "Examples", "Fact",
-    "Failed", "Fetch", "Gate", "Hits", "Identity", "Judge", "Judgment", "Keyword", "KnownGap",
-    "Matcher", "Moment", "Oversight", "Platform", "Post", "Postponed", "Prohibition", "Proposal",
-    "Query", "Ranker", "Resource", "Scan", "ScoutError", "Section", "Segment", "Source",
+    "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure", "Evaluation", "Examples",
+    "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity", "Judge", "Judgment", "Keyword",
+    "KnownGap", "Matcher", "Moment", "Oversight", "Platform", "Post", "Postponed", "Prohibition",
+    "Proposal", "Query", "Ranker", "Resource", "Scan", "ScoutError", "Section", "Segment", "Source",
     "SourceError", "SourceSettings", "SourceState", "Status", "Store", "StoreError", "Verdict",
     "Violation", "Workspace", "canonical_json", "explain", "finish_scan", "json_option", "log",
     "parse_time", "pass_workspace", "plural", "prepare_scan", "printable", "progress", "read_yaml",
