@@ -1,0 +1,6 @@
+"""Scout's rules for finding words, for plugins that search or highlight text."""
+
+from ._finder import Finder
+from ._folding import fold
+
+__all__ = ["Finder", "fold"]
