@@ -1,0 +1,80 @@
+"""Chooses what a digest shows, from the store or from given evaluations."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from attrs import evolve
+
+from scout_core import Dossier, Evaluation, Query, Status, Workspace, sha256
+
+from ._entries import entry_of, one_line
+from ._highlights import keyword_finder
+from ._records import Digest, Project
+from ._settings import DigestSettings
+
+_UNDRAFTED = [s for s in Status if s.relevant and s not in (Status.SURFACED, Status.PENDING)]
+_GROUPS = ([Status.SURFACED], [Status.PENDING], _UNDRAFTED)
+
+
+def digest_of(workspace: Workspace, evaluations: Iterable[Evaluation], *, period: str) -> Digest:
+    """A digest of these evaluations, less any that are erased or not relevant.
+
+    To render it: `workspace.get(RENDERER, "html").render(digest)`.
+    """
+    by_project: dict[str, list[Evaluation]] = {}
+    for each in sorted(evaluations, key=lambda each: (each.project, -each.score, each.id)):
+        if each.relevant and not each.erased:
+            by_project.setdefault(each.project, []).append(each)
+    projects = []
+    for some in by_project.values():
+        ranked = (each for statuses in _GROUPS for each in some if each.status in statuses)
+        projects.append(_project(workspace, some[0].dossier, ranked, len(some)))
+    return Digest(period=one_line(period), projects=tuple(projects), notices=notices(workspace))
+
+
+def stored_projects(
+    workspace: Workspace, dossiers: Iterable[Dossier], query: Query
+) -> tuple[Project, ...]:
+    """What the query selects of each project. Only as much is read as there is room to show."""
+    store, projects = workspace.store, []
+    for dossier in dossiers:
+        own = evolve(query, project=dossier.project)
+        ranked = chain.from_iterable(store.latest(evolve(own, statuses=s)) for s in _GROUPS)
+        projects.append(_project(workspace, dossier, ranked, store.count(own)))
+    return tuple(sorted(projects, key=lambda project: not project.entries))
+
+
+def notices(workspace: Workspace) -> tuple[str, ...]:
+    answers = workspace.hooks.scout_digest_notices(workspace=workspace)  # type: ignore[attr-defined]
+    return tuple(one_line(line) for lines in answers for line in lines)
+
+
+def _project(
+    workspace: Workspace, dossier: Dossier, ranked: Iterable[Evaluation], total: int
+) -> Project:
+    settings = workspace.section(DigestSettings)
+    folded = _fold(ranked, settings.per_project)
+    finders = {each: keyword_finder(workspace, each) for each in {c[0].dossier for c in folded}}
+    entries = [entry_of(copies, finders[copies[0].dossier], settings.zone) for copies in folded]
+    ready, pending, undrafted = (tuple(e for e in entries if e.status in s) for s in _GROUPS)
+    return Project(
+        slug=dossier.project,
+        title=one_line(dossier.title),
+        ready=ready,
+        pending=pending,
+        undrafted=undrafted,
+        more=max(0, total - sum(map(len, folded))),
+    )
+
+
+def _fold(ranked: Iterable[Evaluation], room: int) -> list[Sequence[Evaluation]]:
+    """Group the copies of each text, and stop at the first text that there is no room for."""
+    groups: dict[str, list[Evaluation]] = {}
+    for evaluation in ranked:
+        words = unicodedata.normalize("NFKC", evaluation.post.text).casefold().split()
+        key = sha256(" ".join(words))
+        if key not in groups and len(groups) == room:
+            break
+        groups.setdefault(key, []).append(evaluation)
+    return list(groups.values())

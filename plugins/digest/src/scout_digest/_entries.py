@@ -1,0 +1,95 @@
+"""Turns evaluations into entries that are safe to show."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, tzinfo
+from urllib.parse import quote
+
+from attrs import evolve
+
+from scout_core import Draft, Dossier, Evaluation, Status, printable
+
+from ._records import Copy, Entry, Excerpt
+
+type FindKeywords = Callable[[str], Iterable[tuple[int, int]]]
+
+_POST_CHARACTERS, _POST_LINES = 1200, 20
+_PARENT_CHARACTERS, _PARENT_LINES = 400, 6
+_NAME_CHARACTERS = 80
+_REASON_CHARACTERS = 600
+_COPIES_NAMED = 10
+_WEB_ADDRESS = re.compile(r"(?ai)https?://[^\s/\\?#]\S{0,2000}")
+
+
+def entry_of(copies: Sequence[Evaluation], find: FindKeywords, zone: tzinfo | None) -> Entry:
+    """The entry for the first of these evaluations, with the others folded into it."""
+    evaluation, *others = copies
+    post, dossier, draft = evaluation.post, evaluation.dossier, evaluation.usable_draft
+    text = excerpt(post.text, _POST_CHARACTERS, _POST_LINES)
+    parent = excerpt(post.parent_text, _PARENT_CHARACTERS, _PARENT_LINES)
+    judged = (verdict.reason for verdict in evaluation.verdicts if verdict.step == "relevance")
+    declined = "An operator declined its draft." if evaluation.status is Status.DECLINED else ""
+    facts = map(dossier.fact, draft.fact_ids if draft else ())
+    return Entry(
+        id=evaluation.id,
+        status=evaluation.status,
+        score=evaluation.score,
+        author=one_line(post.author, _NAME_CHARACTERS),
+        platform=one_line(post.platform, _NAME_CHARACTERS),
+        created_at=local_time(post.created_at, zone),
+        url=web_address(post.url),
+        post=evolve(text, marks=tuple(find(text.text))),
+        parent=parent if parent.text else None,
+        keywords=tuple(one_line(word, _NAME_CHARACTERS) for word in evaluation.keywords),
+        why_matched=one_line(" ".join(judged)),
+        draft=draft and _reply(draft, dossier),
+        facts=tuple(evolve(f, id=one_line(f.id), text=one_line(f.text)) for f in facts if f),
+        why_no_draft=one_line(declined or evaluation.why_no_draft),
+        edited=evaluation.edited,
+        answered=evaluation.answered,
+        copies=tuple(map(_copy, others[:_COPIES_NAMED])),
+        copy_count=len(others),
+    )
+
+
+def excerpt(text: str, characters: int, lines: int) -> Excerpt:
+    text = text.strip()
+    shown = "\n".join(text[:characters].split("\n")[:lines])
+    return Excerpt(printable(shown.rstrip()), len(text) - len(shown))
+
+
+def one_line(text: str, characters: int = _REASON_CHARACTERS) -> str:
+    return " ".join(printable(text[:characters]).split()) + "…" * (len(text) > characters)
+
+
+def web_address(url: str) -> str:
+    """The address if it is http(s), less any character that could end a link in some format."""
+    url = url.strip()
+    return quote(url, safe="%/:?#&=@+,;!$~") if _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def _reply(draft: Draft, dossier: Dossier) -> Excerpt:
+    text, marks = "", []
+    for segment in draft.segments:
+        if words := printable(segment.render(dossier)):
+            text = f"{text} {words}" if text else words
+            if segment.type == "question":
+                marks.append((len(text) - len(words), len(text)))
+    return Excerpt(text, marks=tuple(marks))
+
+
+def _copy(evaluation: Evaluation) -> Copy:
+    post = evaluation.post
+    return Copy(
+        id=evaluation.id,
+        author=one_line(post.author, _NAME_CHARACTERS),
+        platform=one_line(post.platform, _NAME_CHARACTERS),
+        url=web_address(post.url),
+    )
+
+
+def local_time(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
+    try:
+        return moment and moment.astimezone(zone)
+    except (OverflowError, ValueError, OSError):  # Authors claim the years 1 and 9999.
+        return None

@@ -1,0 +1,113 @@
+"""The digest as CommonMark, escaped for GitHub's extensions too, and readable unrendered."""
+
+import re
+from collections.abc import Iterator
+
+from scout_core import Workspace, plural
+
+from . import _wording as wording
+from ._records import Digest, Entry, Excerpt, Project
+
+_ENTITY = re.compile(r"&(?=#?\w+;)")
+# The last two would begin a bare link, inside which a backslash is not an escape.
+_INLINE_SYNTAX = re.compile(r"[\\`*_\[\]~|$#]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_BLOCK_SYNTAX = re.compile(r"^(?:(?=[-+=>:])|\d+(?=[.)]))")
+
+
+def escape(line: str) -> str:
+    """Make one line of text render as its own characters."""
+    line = _INLINE_SYNTAX.sub(r"\\\g<0>", line.strip())
+    line = _BLOCK_SYNTAX.sub(r"\g<0>\\", line)
+    return _ENTITY.sub("&amp;", line).replace("<", "&lt;")
+
+
+class Markdown:
+    suffix = ".md"
+
+    def __init__(self, _: Workspace) -> None:
+        pass
+
+    def render(self, digest: Digest) -> str:
+        return "\n\n".join(_blocks(digest)) + "\n"
+
+
+def _blocks(digest: Digest) -> Iterator[str]:
+    yield f"# Scout digest: {escape(digest.period)}"
+    for notice in digest.notices:
+        yield f"> **Notice:** {escape(notice)}"
+    if not digest.projects:
+        yield f"{wording.NO_PROJECTS} Add one with `scout project add`."
+    elif not digest.total:
+        yield f"{wording.NOTHING_FOUND} `scout list --all` shows what was judged and dropped."
+    else:
+        yield wording.summary(digest)
+        for project in digest.projects:
+            yield from _project(project)
+
+
+def _project(project: Project) -> Iterator[str]:
+    yield f"## {escape(project.title)}"
+    if not project.entries:
+        yield wording.NOTHING_FOUND
+    for title, entries in wording.groups(project):
+        yield f"### {title}"
+        for entry in entries:
+            yield from _entry(entry)
+    if project.more:
+        listing = f"scout list --project {project.slug} --limit {project.total}"
+        yield f"**And {project.more:,} more.** See `{listing}`."
+
+
+def _entry(entry: Entry) -> Iterator[str]:
+    yield f"#### {escape(entry.author)} on {escape(entry.platform)}"
+    about = [
+        *(f"**{mark}**" for mark in wording.marks(entry)),
+        wording.posted(entry),
+        f"score {entry.score:.2f}",
+        entry.url and _link("Open the post", entry.url),
+        f"`scout why {entry.id}`",
+    ]
+    yield " · ".join(filter(None, about))
+    if entry.parent:
+        yield from ("In reply to:", _quote(entry.parent), "They wrote:")
+    yield _quote(entry.post)
+    if entry.copies:
+        names = [
+            _link(name, copy.url) if copy.url else name
+            for copy in entry.copies
+            for name in [f"{escape(copy.author)} on {escape(copy.platform)}"]
+        ]
+        rest = ", …" if entry.copy_count > len(names) else ""
+        yield f"**{wording.copies(entry)}:** by {', by '.join(names)}{rest}"
+    keywords = ", ".join(wording.unmentioned_keywords(entry))
+    if why := escape(entry.why_matched + (f" Keywords: {keywords}." if keywords else "")):
+        yield f"**Why it matched:** {why}"
+    if entry.draft is None:
+        yield f"**{wording.OUTCOMES[entry.status]}.** {escape(entry.why_no_draft)}".rstrip()
+        return
+    yield f"**{wording.draft_label(entry)}**"
+    yield _fenced(entry.draft.text)
+    grounds = [f"- Fact {escape(fact.id)}: {escape(fact.text)}" for fact in entry.facts]
+    for words, model_written in entry.draft.runs():
+        if model_written:
+            grounds.append(f"- **Model-written, so check it:** {escape(' '.join(words.split()))}")
+    if grounds:
+        yield "\n".join(grounds)
+
+
+def _quote(excerpt: Excerpt) -> str:
+    # Two spaces end a line without ending its paragraph.
+    quoted = "  \n".join(f"> {escape(line)}" for line in excerpt.text.split("\n"))
+    if excerpt.omitted:
+        return f"{quoted}\n\n*… and {plural(excerpt.omitted, 'more character')}.*"
+    return quoted
+
+
+def _link(label: str, url: str) -> str:
+    return f"[{label}]({_ENTITY.sub('&amp;', url)})"
+
+
+def _fenced(text: str) -> str:
+    """A code block needs no escapes, so a draft is the same whether copied raw or rendered."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"

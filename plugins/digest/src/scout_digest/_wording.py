@@ -1,0 +1,60 @@
+"""The phrases that both formats use."""
+
+from scout_core import Status, plural
+
+from ._records import Digest, Entry, Project
+
+NOTHING_FOUND = "No relevant posts were found."
+NO_PROJECTS = "There is no project yet."
+
+OUTCOMES = {
+    Status.ABSTAINED: "No draft",
+    Status.CRITIC_REJECTED: "Draft rejected by the critic",
+    Status.GATE_BLOCKED: "Draft blocked by a gate",
+    Status.DRAFTING_FAILED: "Drafting failed",
+    Status.DECLINED: "Declined",
+}
+
+
+def summary(digest: Digest) -> str:
+    ready = sum(len(project.ready) for project in digest.projects)
+    pending = sum(len(project.pending) for project in digest.projects)
+    held = f", and {pending:,} waiting for approval" if pending else ""
+    drafts = f"{plural(ready, 'draft')} ready below" if ready else "No draft is ready"
+    return f"{plural(digest.total, 'relevant post')}. {drafts}{held}."
+
+
+def groups(project: Project) -> list[tuple[str, tuple[Entry, ...]]]:
+    titled = [
+        ("Drafts ready", project.ready),
+        ("Waiting for approval", project.pending),
+        ("Relevant, with no draft", project.undrafted),
+    ]
+    return [(title, entries) for title, entries in titled if entries]
+
+
+def marks(entry: Entry) -> list[str]:
+    applies = {
+        "pending approval": entry.status is Status.PENDING,
+        "answered by the team": entry.answered,
+        "edited": entry.edited,
+    }
+    return [mark for mark in applies if applies[mark]]
+
+
+def draft_label(entry: Entry) -> str:
+    return "Not approved: do not post yet" if entry.status is Status.PENDING else "Draft reply"
+
+
+def posted(entry: Entry) -> str:
+    moment = entry.created_at
+    return f"{moment.day} {moment:%b %Y, %H:%M}" if moment else ""
+
+
+def copies(entry: Entry) -> str:
+    return f"Posted {plural(entry.copy_count, 'more time')}"
+
+
+def unmentioned_keywords(entry: Entry) -> list[str]:
+    """Those that the judge's own reason does not already name."""
+    return [word for word in entry.keywords if word.casefold() not in entry.why_matched.casefold()]
