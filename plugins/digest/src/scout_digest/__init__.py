@@ -53,11 +53,21 @@ def scout_components() -> Iterator[Component]:
 def scout_before_scan(scan: Scan) -> None:
     from ._daily import DailyFiles
 
-    DailyFiles(scan.workspace).open()
+    DailyFiles(scan.workspace).follow(scan.dossiers.values())
 
 
 @hookimpl
 def scout_after_scan(scan: Scan) -> str:
     from ._daily import DailyFiles
 
-    return f"Digest: {DailyFiles(scan.workspace).update(scan.dossiers.values())}"
+    files = DailyFiles(scan.workspace)
+    files.follow(scan.dossiers.values())  # The folder may have been deleted since the scan began.
+    return f"Digest: {files.update()}"
+
+
+@hookimpl(optionalhook=True)
+def scout_refresh(workspace: Workspace) -> None:
+    from ._daily import DailyFiles
+
+    if (files := DailyFiles(workspace)).followed():
+        files.update()

@@ -1,15 +1,14 @@
 """Chooses what a digest shows, from the store or from given evaluations."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from attrs import evolve
 
-from scout_core import Dossier, Evaluation, Query, Status, Workspace, sha256
+from scout_core import Evaluation, Query, Status, Workspace, sha256
+from scout_keywords.api import fold
 
 from ._entries import entry_of, one_line
-from ._highlights import keyword_finder
 from ._records import Digest, Project
 from ._settings import DigestSettings
 
@@ -27,21 +26,21 @@ def digest_of(workspace: Workspace, evaluations: Iterable[Evaluation], *, period
         if each.relevant and not each.erased:
             by_project.setdefault(each.project, []).append(each)
     projects = []
-    for some in by_project.values():
+    for slug, some in by_project.items():
         ranked = (each for statuses in _GROUPS for each in some if each.status in statuses)
-        projects.append(_project(workspace, some[0].dossier, ranked, len(some)))
+        projects.append(_project(workspace, slug, some[0].dossier.title, ranked, len(some)))
     return Digest(period=one_line(period), projects=tuple(projects), notices=notices(workspace))
 
 
 def stored_projects(
-    workspace: Workspace, dossiers: Iterable[Dossier], query: Query
+    workspace: Workspace, titles: Mapping[str, str], query: Query
 ) -> tuple[Project, ...]:
-    """What the query selects of each project. Only as much is read as there is room to show."""
+    """What the query selects of each project in `titles`. Reading stops when there is no room."""
     store, projects = workspace.store, []
-    for dossier in dossiers:
-        own = evolve(query, project=dossier.project)
+    for slug, title in titles.items():
+        own = evolve(query, project=slug)
         ranked = chain.from_iterable(store.latest(evolve(own, statuses=s)) for s in _GROUPS)
-        projects.append(_project(workspace, dossier, ranked, store.count(own)))
+        projects.append(_project(workspace, slug, title, ranked, store.count(own)))
     return tuple(sorted(projects, key=lambda project: not project.entries))
 
 
@@ -51,16 +50,15 @@ def notices(workspace: Workspace) -> tuple[str, ...]:
 
 
 def _project(
-    workspace: Workspace, dossier: Dossier, ranked: Iterable[Evaluation], total: int
+    workspace: Workspace, slug: str, title: str, ranked: Iterable[Evaluation], total: int
 ) -> Project:
     settings = workspace.section(DigestSettings)
-    folded = _fold(ranked, settings.per_project)
-    finders = {each: keyword_finder(workspace, each) for each in {c[0].dossier for c in folded}}
-    entries = [entry_of(copies, finders[copies[0].dossier], settings.zone) for copies in folded]
+    folded = _group_copies(ranked, settings.per_project)
+    entries = [entry_of(copies, settings.zone) for copies in folded]
     ready, pending, undrafted = (tuple(e for e in entries if e.status in s) for s in _GROUPS)
     return Project(
-        slug=dossier.project,
-        title=one_line(dossier.title),
+        slug=slug,
+        title=one_line(title),
         ready=ready,
         pending=pending,
         undrafted=undrafted,
@@ -68,12 +66,11 @@ def _project(
     )
 
 
-def _fold(ranked: Iterable[Evaluation], room: int) -> list[Sequence[Evaluation]]:
+def _group_copies(ranked: Iterable[Evaluation], room: int) -> list[Sequence[Evaluation]]:
     """Group the copies of each text, and stop at the first text that there is no room for."""
     groups: dict[str, list[Evaluation]] = {}
     for evaluation in ranked:
-        words = unicodedata.normalize("NFKC", evaluation.post.text).casefold().split()
-        key = sha256(" ".join(words))
+        key = sha256(fold(evaluation.post.text).strip())
         if key not in groups and len(groups) == room:
             break
         groups.setdefault(key, []).append(evaluation)

@@ -1,7 +1,8 @@
 """Keeps `digests/` up to date: a file for each day and format, and `latest`."""
 
-from collections.abc import Collection
-from datetime import date, datetime, time, timedelta
+import json
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from attrs import evolve
@@ -14,14 +15,16 @@ from ._records import Digest
 from ._settings import DigestSettings
 
 _FORMATS = ("markdown", "html")
+_STATE = ".state.json"
 _DAY = timedelta(days=1)
 
 
 class DailyFiles:
-    """The file `.day` names the day that `latest` shows. Every earlier day's files are complete.
+    """A state file names the projects, and the day that `latest` shows. Earlier days are complete.
 
-    Updating starts there, and so takes in whatever was found before midnight or by a scan that was
-    killed, without looking at older evaluations.
+    Updating starts at that day, and so takes in whatever was found before midnight or by a scan
+    that was killed, without looking at older evaluations. All writing is done under the store's
+    write lock, so that no scan can put an older view over a newer one.
     """
 
     def __init__(self, workspace: Workspace) -> None:
@@ -29,46 +32,42 @@ class DailyFiles:
         self._folder = workspace.root / "digests"
         self._zone = workspace.section(DigestSettings).zone
 
-    def open(self) -> None:
-        """Note where to start, before anything is found. Call it under the store's write lock."""
-        self._write(".day", f"{self._latest_day(self._today())}\n")
+    def follow(self, dossiers: Iterable[Dossier]) -> None:
+        """Note the projects to show and, if it is the first time, that today is where to start."""
+        with self._workspace.store.transaction():
+            day, _ = self._read_state()
+            self._write_state(day, {dossier.project: dossier.title for dossier in dossiers})
 
-    def update(self, dossiers: Collection[Dossier]) -> Path:
+    def followed(self) -> bool:
+        return (self._folder / _STATE).exists()
+
+    def update(self) -> Path:
         """Returns the page to read."""
         workspace = self._workspace
         renderers = [workspace.get(RENDERER, name) for name in _FORMATS]
         warnings = notices(workspace)
-
-        def save(digest: Digest, *names: object) -> None:
-            for renderer in renderers:
-                text = renderer.render(digest)
-                for name in names:
-                    self._write(f"{name}{renderer.suffix}", text)
-
-        # Under the write lock, no scan can put an older view over a newer one.
         with workspace.store.transaction():
+            first, titles = self._read_state()
             today = self._today()
-            days = self._days_to_write(dossiers, self._latest_day(today), today)
-            digests = {day: self._digest(dossiers, day) for day in days}
+            days = self._days_to_write(titles, first, today)
+            digests = {day: self._digest(titles, day, today) for day in days}
             latest = max((day for day in days if digests[day].total), default=today)
-            for day, digest in digests.items():
-                if day != today:
-                    save(digest, day)
-            if latest == today:
-                save(evolve(digests[today], notices=warnings), today, "latest")
-            else:
-                save(evolve(digests[today], notices=warnings), today)
-                save(evolve(digests[latest], notices=warnings), "latest")
-            self._write(".day", f"{latest}\n")
+            files = {str(day): digest for day, digest in digests.items()}
+            files[str(today)] = evolve(digests[today], notices=warnings)
+            files["latest"] = evolve(digests[latest], notices=warnings)
+            for renderer in renderers:
+                texts = {digest: renderer.render(digest) for digest in set(files.values())}
+                for name, digest in files.items():
+                    self._write(name + renderer.suffix, texts[digest])
+            self._write_state(latest, titles)
         return self._folder / "latest.html"
 
-    def _days_to_write(self, dossiers: Collection[Dossier], first: date, today: date) -> list[date]:
+    def _days_to_write(self, projects: Iterable[str], first: date, today: date) -> list[date]:
         """The first day and the last, and those between them on which something was found."""
         count, days = self._workspace.store.count, {first, today}
 
         def found_since(day: date) -> int:
-            since = self._midnight(day)
-            return sum(count(Query(project=each.project, since=since)) for each in dossiers)
+            return sum(count(Query(project=each, since=self._midnight(day))) for each in projects)
 
         day = first + _DAY
         while day < today and (found := found_since(day)):
@@ -77,23 +76,29 @@ class DailyFiles:
             day += _DAY
         return sorted(days)
 
-    def _digest(self, dossiers: Collection[Dossier], day: date) -> Digest:
-        query = Query(since=self._midnight(day), until=self._midnight(day + _DAY))
-        projects = stored_projects(self._workspace, dossiers, query)
+    def _digest(self, titles: Mapping[str, str], day: date, today: date) -> Digest:
+        query = Query(since=self._midnight(day))
+        if day < today:
+            query = evolve(query, until=self._midnight(day + _DAY))
+        projects = stored_projects(self._workspace, titles, query)
         return Digest(period=f"{day:%A} {day.day} {day:%B %Y}", projects=projects)
 
     def _today(self) -> date:
         return self._workspace.now().astimezone(self._zone).date()
 
     def _midnight(self, day: date) -> datetime:
-        return datetime.combine(day, time(), self._zone).astimezone(self._zone)
+        return datetime.combine(day, time(), self._zone).astimezone(UTC)
 
-    def _latest_day(self, today: date) -> date:
+    def _read_state(self) -> tuple[date, dict[str, str]]:
+        today = self._today()
         try:
-            noted = date.fromisoformat((self._folder / ".day").read_text("utf-8").strip())
-        except (FileNotFoundError, ValueError):
-            return today
-        return min(noted, today)  # Clocks go back.
+            day, titles = json.loads((self._folder / _STATE).read_bytes())
+            return min(date.fromisoformat(day), today), titles  # Clocks go back.
+        except (FileNotFoundError, ValueError, TypeError):
+            return today, {}
+
+    def _write_state(self, day: date, titles: Mapping[str, str]) -> None:
+        self._write(_STATE, json.dumps([str(day), titles]) + "\n")
 
     def _write(self, name: str, text: str) -> None:
         """Replace a file in one step, and only if it differs: folders get watched and synced."""

@@ -44,7 +44,8 @@ def digest(
     """
     renderer = workspace.get(RENDERER, name) if name else _renderer_for(workspace, output)
     dossiers = [workspace.dossier(project)] if project else workspace.dossiers().values()
-    projects = stored_projects(workspace, dossiers, Query(since=since))
+    titles = {dossier.project: dossier.title for dossier in dossiers}
+    projects = stored_projects(workspace, titles, Query(since=since))
     period = _period(workspace, since)
     text = renderer.render(Digest(period=period, projects=projects, notices=notices(workspace)))
     with open_output(output) as file:

@@ -1,17 +1,17 @@
 """Turns evaluations into entries that are safe to show."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from functools import lru_cache
 from urllib.parse import quote
 
 from attrs import evolve
 
 from scout_core import Draft, Dossier, Evaluation, Status, printable
+from scout_keywords.api import Finder
 
 from ._records import Copy, Entry, Excerpt
-
-type FindKeywords = Callable[[str], Iterable[tuple[int, int]]]
 
 _POST_CHARACTERS, _POST_LINES = 1200, 20
 _PARENT_CHARACTERS, _PARENT_LINES = 400, 6
@@ -21,7 +21,7 @@ _COPIES_NAMED = 10
 _WEB_ADDRESS = re.compile(r"(?ai)https?://[^\s/\\?#]\S{0,2000}")
 
 
-def entry_of(copies: Sequence[Evaluation], find: FindKeywords, zone: tzinfo | None) -> Entry:
+def entry_of(copies: Sequence[Evaluation], zone: tzinfo | None) -> Entry:
     """The entry for the first of these evaluations, with the others folded into it."""
     evaluation, *others = copies
     post, dossier, draft = evaluation.post, evaluation.dossier, evaluation.usable_draft
@@ -38,7 +38,7 @@ def entry_of(copies: Sequence[Evaluation], find: FindKeywords, zone: tzinfo | No
         platform=one_line(post.platform, _NAME_CHARACTERS),
         created_at=local_time(post.created_at, zone),
         url=web_address(post.url),
-        post=evolve(text, marks=tuple(find(text.text))),
+        post=evolve(text, marks=tuple(_finder(dossier).spans(text.text))),
         parent=parent if parent.text else None,
         keywords=tuple(one_line(word, _NAME_CHARACTERS) for word in evaluation.keywords),
         why_matched=one_line(" ".join(judged)),
@@ -66,6 +66,11 @@ def web_address(url: str) -> str:
     """The address if it is http(s), less any character that could end a link in some format."""
     url = url.strip()
     return quote(url, safe="%/:?#&=@+,;!$~") if _WEB_ADDRESS.fullmatch(url) else ""
+
+
+@lru_cache(maxsize=64)
+def _finder(dossier: Dossier) -> Finder:
+    return Finder(dossier.keywords + dossier.weak_keywords)
 
 
 def _reply(draft: Draft, dossier: Dossier) -> Excerpt:
