@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from attrs import evolve
 
-from scout_core import Draft, Dossier, Evaluation, Status, printable
+from scout_core import Dossier, Draft, Evaluation, Status, printable
 from scout_keywords.api import Finder
 
 from ._records import Copy, Entry, Excerpt
