@@ -51,11 +51,6 @@ def scout_components() -> list[Component]:
 
 
 @hookimpl
-def scout_sections() -> dict[str, str]:
-    return {"embedding": f"{__name__}._settings:Settings"}
-
-
-@hookimpl
 def scout_erase(workspace: Workspace, erasure: Erasure) -> None:
     from ._tables import erase
 
