@@ -17,3 +17,8 @@ FORMAT: Kind[Format] = Kind("format")
 def scout_components() -> list[Component]:
     summary = "Posts in JSON Lines, JSON or CSV."
     return [Component(kinds.SOURCE, "file", "1", f"{__name__}._source:FileSource", summary)]
+
+
+@hookimpl
+def scout_sections() -> dict[str, str]:
+    return {"files": f"{__name__}._source:FileSettings"}

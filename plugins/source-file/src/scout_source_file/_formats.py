@@ -1,9 +1,12 @@
 """Import formats, which platform plugins bring."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Protocol
 
-from scout_core import Batch, Fetch
+from scout_core import Batch, Fetch, Workspace
+
+from . import FORMAT
 
 
 class Format(Protocol):
@@ -21,3 +24,29 @@ class Format(Protocol):
         Name a bad item in `skipped`, or raise `ValueError` to skip the whole record. The file and
         line are added to either message.
         """
+
+
+class Formats:
+    """Every installed format."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @cached_property
+    def _formats(self) -> list[Format]:
+        workspace = self._workspace
+        return [workspace.get(FORMAT, name) for name in workspace.registry.names(FORMAT)]
+
+    def read(self, record: Mapping[str, Any], request: Fetch) -> Batch | None:
+        """None if the record is one of Scout's own rows, or no format knows it."""
+        if isinstance(record.get("text"), str) and not isinstance(record.get("author"), dict):
+            return None
+        for format in self._formats:
+            try:
+                if format.recognises(record):
+                    return format.read(record, request)
+            except ValueError as error:
+                return Batch(skipped=(str(error),))
+            except (LookupError, TypeError, AttributeError) as error:
+                return Batch(skipped=(f"not in the shape that its platform writes ({error!r})",))
+        return None
