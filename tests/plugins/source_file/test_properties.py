@@ -42,7 +42,18 @@ values = st.sampled_from([
     [], ["hit"], ["a"], [1], {},
 ])  # fmt: skip
 keys = st.sampled_from(
-    ["text", "Text", "id", "post_id", "author", "created_at", "Created At", "links", "parent_id", "x"]
+    [
+        "text",
+        "Text",
+        "id",
+        "post_id",
+        "author",
+        "created_at",
+        "Created At",
+        "links",
+        "parent_id",
+        "x",
+    ]
 )
 rows = st.dictionaries(keys, values, max_size=2).map(lambda row: {"text": "miss", **row})
 
@@ -62,7 +73,14 @@ def test_the_prefilter_hides_no_hit_no_bad_row_and_no_reply(read, rows):
 
 
 pieces = st.sampled_from(
-    [b"text", b"id", b'{"text":"a"}', b"\xff\xfe", b"\xe9", *(bytes([c]) for c in b'\0\n\r",;[]{} ')]
+    [
+        b"text",
+        b"id",
+        b'{"text":"a"}',
+        b"\xff\xfe",
+        b"\xe9",
+        *(bytes([c]) for c in b'\0\n\r",;[]{} '),
+    ]
 )
 
 

@@ -10,7 +10,12 @@ from scout_source_file.api import BadRow, Row, read_rows
 from tests.plugins.source_file import reading
 
 POSTS = [
-    Post(id="1", author="zoë", text="Größe, “naïve” café", created_at=datetime(2026, 3, 1, tzinfo=UTC)),
+    Post(
+        id="1",
+        author="zoë",
+        text="Größe, “naïve” café",
+        created_at=datetime(2026, 3, 1, tzinfo=UTC),
+    ),
     Post(id="2", author="bob", text='two\n"lines"', created_at=datetime(2026, 3, 14, tzinfo=UTC)),
 ]
 ROWS = [
