@@ -1,9 +1,12 @@
 """The source, through `scout scan`."""
 
 import json
+from itertools import count
+
+import pytest
 
 from scout_core import Batch, Component, Deletion, Post
-from scout_core.testing import Plugin
+from scout_core.testing import Plugin, SourceSuite
 from scout_source_file import FORMAT
 from tests.plugins.source_file.reading import batches
 
@@ -70,3 +73,27 @@ def test_a_format_brings_posts_and_deletions_and_is_built_only_when_needed(scout
     assert "chirps.jsonl, line 3: a bad chirp" in printed
     assert "chirps.jsonl, line 5: not in the shape" in printed
     assert [row["text"] for row in scout.rows("list")] == ["acme two"]
+
+
+class GrowingFile:
+    def __init__(self, path):
+        self.settings = {"plugin": "file", "url": str(path)}
+        self._path, self._rows = path, {}
+        path.touch()
+
+    def publish(self, number, text, at):
+        self._rows[number] = {"id": number, "created_at": at.isoformat()}
+        self.edit(number, text)
+
+    def edit(self, number, text):
+        self._rows[number]["text"] = text
+        self._path.write_text("\n".join(map(json.dumps, self._rows.values())))
+
+
+class TestConformance(SourceSuite):
+    ids_are_global = True
+
+    @pytest.fixture
+    def new_service(self, tmp_path):
+        numbers = count()
+        return lambda: GrowingFile(tmp_path / f"{next(numbers)}.jsonl")
