@@ -54,7 +54,7 @@ def _records(
     head = file.read(_HEAD)
     if head.startswith(_PACKED):
         raise SourceError(f"{name}: is a workbook or an archive; save it as CSV, or unpack it")
-    encoding = json.detect_encoding(head)
+    encoding: str = json.detect_encoding(head)
     start = _preview(head, encoding).lstrip()
     if not start and len(head) < _HEAD:
         return iter(())
