@@ -1,8 +1,9 @@
 """`scout.yaml`: the core's keys, the sources, and the sections that plugins claim."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 import attrs
@@ -30,12 +31,24 @@ class SourceSettings:
     interval_seconds: float = field(default=300, validator=validators.gt(0))
     look_back_days: float = field(default=7, validator=[validators.ge(0), validators.le(18_000)])
 
+    streams: ClassVar[bool] = False
+    """Whether the source can stay open. If so, `interval_seconds` is the pause to reconnect."""
+
+
+def _default_name(source: SourceSettings) -> str:
+    # Of an address, only the host is spelt out: the rest may hold a token.
+    url = urlsplit(source.url)
+    name = "@".join(filter(None, [source.plugin, url.hostname]))
+    return f"{name}-{sha256(source.url)[:6]}" if url.path.strip("/") or url.query else name
+
 
 def _named(sources: tuple[SourceSettings, ...]) -> tuple[SourceSettings, ...]:
+    """A name never depends on a source's place in the list, or it could get another's cursor."""
+    uses = Counter(source.name or _default_name(source) for source in sources)
     named: dict[str, SourceSettings] = {}
     for source in sources:
-        name = source.name or "@".join(filter(None, [source.plugin, urlsplit(source.url).hostname]))
-        if name in named and not source.name:
+        name = source.name or _default_name(source)
+        if uses[name] > 1 and not source.name:
             name += "-" + sha256(canonical_json(unstructure(source)))[:6]
         if name in named:
             raise ValueError(f"two sources are named {name!r}; give each a name of its own")
@@ -49,7 +62,8 @@ class Config:
     matcher: str = "keywords"
     relevance: str = "embedding"
     drafter: str = "facts"
-    critic: str = "rule_critic"
+    critic: str = ""
+    """Left out, the one that goes with the drafter. `none` means none."""
     required_gates: tuple[str, ...] = ("content_invariants", "author_rate")
     """Every installed gate runs. If one of these is not installed, drafts are blocked."""
     sources: tuple[SourceSettings, ...] = field(default=(), converter=_named)
@@ -69,7 +83,7 @@ def read_config(path: Path, registry: Registry) -> Config:
     choose = structure({"choose": given.get("choose")}, Config, path).choose
     sections = {
         # An unused section is still a key to suggest, but its class need not be imported.
-        key: field(default=None, type=resolve(cls) if key in given else object)
+        key: field(default=None, type=resolve(cls) if key in given else Any)
         for claimed in registry.hooks.scout_sections()
         for key, cls in claimed.items()
     }

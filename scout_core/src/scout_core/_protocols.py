@@ -69,6 +69,8 @@ class Ranker(Protocol):
 
 
 class Drafter(Protocol):
+    """May have an attribute `critic`, naming the critic that goes with it by default."""
+
     def draft(self, cases: Sequence[Case]) -> Sequence[Proposal | Failed | Postponed]:
         """Propose a reply to each relevant case, or a draft whose posture is `abstain`."""
 

@@ -67,6 +67,8 @@ class Query:
     relevant_only: bool = True
     since: datetime | None = None
     """Compared with the time when the post was first judged, or last became relevant."""
+    until: datetime | None = None
+    """Compared like `since`, and not included."""
     limit: int | None = None
 
 

@@ -23,6 +23,22 @@ from ._records.posts import Deletion, Erasure, Platform
 from ._registry import Registry
 from ._store import Store
 
+_FILES = {
+    "scout.yaml": """\
+# Every key is optional. docs/configuration.md lists them all.
+
+# store: sqlite:///scout.db
+# relevance: embedding   # or keywords, which needs no model
+# drafter: facts
+""",
+    ".gitignore": """\
+# These hold other people's posts, or secrets.
+scout.db*
+digests/
+.scout/
+""",
+}
+
 
 def read_dossier(path: Path) -> Dossier:
     return structure(read_yaml(path), Dossier, path)
@@ -78,6 +94,14 @@ class Workspace:
         """A plugin's section of the config, or its defaults if the file has none."""
         values = attrs.astuple(self.config, recurse=False)
         return next((value for value in values if isinstance(value, cls)), None) or cls()
+
+    def create(self) -> None:
+        """Make whatever the folder lacks of a workspace, and overwrite nothing."""
+        (self.root / "dossiers").mkdir(parents=True, exist_ok=True)
+        for name, text in _FILES.items():
+            if not (path := self.root / name).exists():
+                path.write_text(text, encoding="utf-8")
+        self.hooks.scout_init(workspace=self)
 
     def require(self) -> None:
         """Refuse a folder that is no workspace, rather than leave a database in it."""
@@ -158,7 +182,7 @@ class Workspace:
         """Erase posts from the store and from every plugin's records, in one transaction."""
         with self.store.transaction():
             erasure = self.store.erase(deletions)
-            if erasure.post_keys or erasure.evaluation_ids:
+            if erasure.post_keys or erasure.reply_keys:
                 self.hooks.scout_erase(workspace=self, erasure=erasure)
         return erasure
 

@@ -1,7 +1,7 @@
 """Erasure, which blanks what a post said, and retention, which removes its rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from scout_core import Deletion, Erasure
@@ -75,7 +75,7 @@ def _affected(db: Database, deletions: Sequence[Deletion]) -> tuple[set[int], se
     return {row.id for row in found}, {row.id for row in replies}
 
 
-def erasure_of(db: Database, keys: set[int], replies: Iterable[int] = ()) -> Erasure:
+def erasure_of(db: Database, keys: set[int], replies: Collection[int] = ()) -> Erasure:
     texts = db.rows_in(
         PostRevisions.select(PostRevisions.text_sha256), PostRevisions.post_key, keys
     )
@@ -83,6 +83,7 @@ def erasure_of(db: Database, keys: set[int], replies: Iterable[int] = ()) -> Era
         tuple(sorted(keys)),
         tuple(_evaluation_ids(db, keys.union(replies))),
         tuple(sorted({row.text_sha256 for row in texts})),
+        tuple(sorted(set(replies) - keys)),
     )
 
 

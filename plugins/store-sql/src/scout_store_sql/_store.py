@@ -173,6 +173,8 @@ class SqlStore:
             selected = selected.where(Candidates.status.in_([s.value for s in query.statuses]))
         if query.since:
             selected = selected.where(Candidates.found_at >= query.since)
+        if query.until:
+            selected = selected.where(Candidates.found_at < query.until)
         return selected
 
     def latest(self, query: Query) -> Iterator[Evaluation]:

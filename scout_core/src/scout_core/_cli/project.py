@@ -50,7 +50,10 @@ def add(workspace: Workspace, /, **keys: Any) -> None:
     text = yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100)
     path.write_text(text + _ADVICE, encoding="utf-8")
     say(f"Wrote {path}. Add facts to it, and Scout will draft replies from them.")
-    say(f"Next: {workspace.command} scan --from posts.jsonl")
+    command = workspace.command
+    say(
+        f"Next: `{command} source add PLUGIN` and `{command} scan`, or `{command} scan --from FILE`."
+    )
 
 
 @click.command()

@@ -47,7 +47,7 @@ def scan(
         raise ScoutError("\n".join(errors))
     scan.assess()
     if not scan.intakes:
-        log.warning("no source is configured; add one to scout.yaml, or use --from FILE")
+        log.warning("no source is configured; add one with `scout source add`, or use --from FILE")
     click.get_current_context().exit(finish_scan(scan, as_json=as_json))
 
 

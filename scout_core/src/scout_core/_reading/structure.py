@@ -13,7 +13,7 @@ from cattrs.cols import homogenous_tuple_structure_factory
 from cattrs.literals import is_literal
 
 from .._errors import ConfigError
-from .times import parse_time
+from .times import parse_day, parse_time
 
 type Hook = Callable[[Any, Any], Any]
 
@@ -103,7 +103,7 @@ def make_converter() -> cattrs.Converter:
     converter.register_structure_hook(int, _number)
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook(bool, _flag)
-    converter.register_structure_hook(date, lambda value, _: parse_time(str(value)).date())
+    converter.register_structure_hook(date, lambda value, _: parse_day(str(value)))
     converter.register_structure_hook(datetime, lambda value, _: parse_time(str(value)))
     converter.register_unstructure_hook(date, lambda value: value.isoformat())
     return converter

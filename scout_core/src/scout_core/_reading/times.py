@@ -3,7 +3,7 @@
 import re
 import warnings
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 # The zone names of RFC 822, in hours.
 _ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -20,6 +20,12 @@ def parse_time(text: str, *, day_first: bool | None = None) -> datetime:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except OverflowError:
         raise ValueError(f"{text[:40]!r} is out of range for a date") from None
+
+
+def parse_day(text: str) -> date:
+    """The day as it was written, whatever zone follows it."""
+    parse_time(text)
+    return _parse(text.strip(), None).date()
 
 
 def _parse(text: str, day_first: bool | None) -> datetime:

@@ -101,6 +101,8 @@ class Erasure:
     """The evaluations of those posts, and of the replies that quoted them as a parent."""
     text_hashes: tuple[str, ...] = ()
     """The sha256 of each revision's text."""
+    reply_keys: tuple[int, ...] = ()
+    """The posts that stay, but have lost their parent's text."""
 
 
 @frozen

@@ -1,5 +1,6 @@
 """The judge, drafter, critic and gates of a scan, and what each one's answer does to a case."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,7 +11,17 @@ from .._components import Identity
 from .._errors import ScoutError
 from .._records.drafts import Draft
 from .._records.evaluations import Assessment, Status
-from .._records.verdicts import Case, Failed, Grounds, Postponed, Verdict, Violation
+from .._records.verdicts import (
+    Case,
+    Critique,
+    Failed,
+    Grounds,
+    Judgment,
+    Postponed,
+    Proposal,
+    Verdict,
+    Violation,
+)
 from .._terminal import log
 from .._workspace import Workspace
 
@@ -30,11 +41,12 @@ class Panel:
         self._drafter = workspace.get(kinds.DRAFTER, config.drafter)
         self._drafter_id = workspace.find(kinds.DRAFTER, config.drafter).identity
         self._critic = None
-        if config.critic in registry.names(kinds.CRITIC):
-            self._critic = workspace.get(kinds.CRITIC, config.critic)
-            self._critic_id = workspace.find(kinds.CRITIC, config.critic).identity
-        elif config.critic != "none":
-            log.warning("the critic %r is not installed, so drafts go without one", config.critic)
+        critic = config.critic or getattr(self._drafter, "critic", "rule_critic")
+        if critic in registry.names(kinds.CRITIC):
+            self._critic = workspace.get(kinds.CRITIC, critic)
+            self._critic_id = workspace.find(kinds.CRITIC, critic).identity
+        elif critic != "none":
+            log.warning("the critic %r is not installed, so drafts go without one", critic)
         installed = registry.names(kinds.GATE)
         self._missing_gates = [name for name in config.required_gates if name not in installed]
         self._gates = [
@@ -59,7 +71,7 @@ class Panel:
             verdict = Verdict("relevance", self._judge_id, value, score, **_grounds(answer))
             return assessment.after(verdict, status=status, score=score or 0.0)
 
-        return self._step(assessments, lambda some: self.judge.judge(_cases(some)), apply)
+        return self._step(assessments, lambda some: self.judge.judge(_cases(some)), Judgment, apply)
 
     def draft(self, assessments: Sequence[Assessment]) -> list[Assessment]:
         def apply(assessment: Assessment, answer: Any) -> Assessment:
@@ -71,7 +83,9 @@ class Panel:
             verdict = Verdict("draft", self._drafter_id, answer.draft.posture, **grounds)
             return assessment.after(verdict, draft=answer.draft, status=_status_of(answer.draft))
 
-        return self._step(assessments, lambda some: self._drafter.draft(_cases(some)), apply)
+        return self._step(
+            assessments, lambda some: self._drafter.draft(_cases(some)), Proposal, apply
+        )
 
     def critique(self, assessments: Sequence[Assessment]) -> list[Assessment]:
         if (critic := self._critic) is None:
@@ -91,7 +105,7 @@ class Panel:
             status = Status.CRITIC_REJECTED if answer.value == "reject" else _status_of(draft)
             return assessment.after(verdict, draft=draft, status=status)
 
-        return self._step(assessments, ask, apply)
+        return self._step(assessments, ask, Critique, apply)
 
     def gate(self, assessment: Assessment) -> Assessment:
         """Put a draft through every gate. One that is missing or fails counts as a violation."""
@@ -126,6 +140,7 @@ class Panel:
         self,
         assessments: Sequence[Assessment],
         ask: Callable[[Sequence[Assessment]], Sequence[Any]],
+        expected: type[Grounds],
         apply: Callable[[Assessment, Any], Assessment],
     ) -> list[Assessment]:
         running = [each for each in assessments if each.status is Status.SURFACED]
@@ -134,7 +149,7 @@ class Panel:
         for assessment in assessments:
             if assessment.status is not Status.SURFACED:
                 advanced.append(assessment)
-            elif isinstance(answer := next(answers), Postponed):
+            elif isinstance(answer := _checked(next(answers), expected), Postponed):
                 self.postponed[answer.reason] = answer
             else:
                 advanced.append(apply(assessment, answer))
@@ -166,6 +181,17 @@ def _answers[T](ask: Callable[[Sequence[T]], Sequence[Any]], items: Sequence[T])
             return [Failed(reason=_crashed(error))]
     half = len(items) // 2
     return _answers(ask, items[:half]) + _answers(ask, items[half:])
+
+
+def _checked(answer: object, expected: type[Grounds]) -> Grounds:
+    """An answer that could not be stored would otherwise fail its whole batch, in every scan."""
+    if not isinstance(answer, expected | Failed | Postponed):
+        return Failed(reason=f"It gave a {type(answer).__name__}, not a {expected.__name__}.")
+    try:
+        json.dumps(dict(answer.details))
+    except (TypeError, ValueError) as error:
+        return Failed(reason=f"Its details are not JSON: {error}.")
+    return answer
 
 
 def _crashed(error: Exception) -> str:

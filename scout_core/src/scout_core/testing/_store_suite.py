@@ -128,6 +128,7 @@ class StoreSuite:
         assert (texts(limit=2), store.count(Query(limit=2))) == ("ba", 3)
         assert texts(statuses=[Status.SURFACED]) == "ac"
         assert texts(since=NOW + timedelta(days=1)) == "b"
+        assert texts(until=NOW + timedelta(days=1)) == "ac"
         assert texts(project="beta") == ""
         store.refresh_scores({c.id: 1.0})
         assert texts() == "cba"
