@@ -5,9 +5,9 @@ import click
 import pytest
 
 from scout_core import Component, hookimpl, kinds
-from scout_core.testing import Plugin
 from scout_core._cli.shell import Shell
 from scout_core._registry import Registry
+from scout_core.testing import Plugin
 
 OUTCOMES = {
     "ada-builds.example": ["surfaced"],

@@ -93,7 +93,7 @@ def test_only_web_addresses_become_links(url):
 
 def test_huge_fields_and_absurd_dates_are_cut_short(scout):
     set_up(scout, timezone="Pacific/Auckland")
-    huge = {key: "acme " + "x" * 99_995 for key in ("text", "author", "parent_text", "url")}
+    huge = dict.fromkeys(("text", "author", "parent_text", "url"), "acme " + "x" * 99995)
     scout.scan(huge, {"text": "acme" + "\nx" * 40_000, "created_at": "9999-12-31T23:59:00Z"})
     markdown = scout.run("digest").stdout
     assert "98,800 more characters" in markdown

@@ -42,7 +42,7 @@ def entry_of(copies: Sequence[Evaluation], zone: tzinfo | None) -> Entry:
         parent=parent if parent.text else None,
         keywords=tuple(one_line(word, _NAME_CHARACTERS) for word in evaluation.keywords),
         why_matched=one_line(" ".join(judged)),
-        draft=draft and _reply(draft, dossier),
+        draft=_reply(draft, dossier) if draft else None,
         facts=tuple(evolve(f, id=one_line(f.id), text=one_line(f.text)) for f in facts if f),
         why_no_draft=one_line(declined or evaluation.why_no_draft),
         edited=evaluation.edited,

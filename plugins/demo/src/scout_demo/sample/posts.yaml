@@ -82,7 +82,7 @@
   text: Heard my first nightjar of the summer, churring over the heath at dusk.
 - platform: bluesky
   author: rosa-outdoors.example
-  text: There is a nightjar in this photo, I promise. Best camouflage of any bird.
+  text: There is a nightjar asleep on the branch in this photo. Best camouflage of any bird.
 
 # Dropped by the dossiers' own rules: an excluded word, and a muted author.
 - platform: hackernews
