@@ -1,0 +1,87 @@
+"""`scout grade`."""
+
+from contextlib import suppress
+
+import click
+
+from scout_core import ScoutError, Status, Workspace, pass_workspace, plural, say
+
+from .._queue import Queued, queue
+from .options import ID, evaluation_argument, grader_option, project_option
+from .sitting import Sitting
+
+
+class _OrAnId(click.Group):
+    """Takes an evaluation's id where a subcommand would go."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return ("ID", _one, args) if args[0].isdigit() else super().resolve_command(ctx, args)
+
+
+@click.group(cls=_OrAnId, invoke_without_command=True, subcommand_metavar="[ID | COMMAND ...]")
+@project_option
+@click.option("--scan", "scan_id", metavar="ID", type=ID, help="Only what this scan judged.")
+@click.option("--drafts", is_flag=True, help="Only drafts that nobody has accepted or failed.")
+@click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Stop after this many.")
+@grader_option
+@click.pass_context
+def grade(
+    ctx: click.Context,
+    project: str | None,
+    scan_id: int | None,
+    drafts: bool,
+    limit: int | None,
+    grader: str | None,
+) -> None:
+    """Grade the queue with single keys, or the one evaluation ID.
+
+    The queue mixes the best ungraded posts with the closest calls, dropped posts included. A tenth
+    of it is drawn at random, for `scout stats`. Each grade is saved as you give it.
+    """
+    if ctx.invoked_subcommand:
+        given = (ctx.get_parameter_source(name) for name in ctx.params)
+        if click.core.ParameterSource.COMMANDLINE in given:
+            ctx.fail(f"put options after the {ctx.invoked_subcommand}, not before it")
+        return
+    workspace: Workspace = ctx.obj
+    sitting = Sitting(workspace, grader)
+    with suppress(EOFError, KeyboardInterrupt):
+        while limit is None or len(sitting.saved) < limit:
+            # Asked afresh each time, since a scan or another operator may be at work.
+            done = sitting.skipped | {item.evaluation.id for item, _ in sitting.saved}
+            items = queue(workspace, 1, project=project, scan_id=scan_id, drafts=drafts, skip=done)
+            if not items:
+                say("\nNothing is left to grade.")
+                break
+            sitting.grade(items[0])
+            if not sitting.saved or sitting.saved[-1][0] is not items[0]:
+                sitting.skipped.add(items[0].evaluation.id)
+    _close(workspace, sitting)
+
+
+@click.command()
+@evaluation_argument
+@grader_option
+@pass_workspace
+def _one(workspace: Workspace, evaluation_id: int, grader: str | None) -> None:
+    """Grade one evaluation, or grade it again."""
+    if not (found := workspace.store.evaluations([evaluation_id])):
+        raise ScoutError(
+            f"there is no evaluation {evaluation_id}; `{workspace.command} list` shows the ids"
+        )
+    if found[0].erased or found[0].status is Status.FAILED:
+        why = "was erased" if found[0].erased else "could not be judged"
+        raise ScoutError(f"the post of evaluation {evaluation_id} {why}, so it cannot be graded")
+    sitting = Sitting(workspace, grader)
+    with suppress(EOFError, KeyboardInterrupt):
+        sitting.grade(Queued(found[0], "chosen"))
+    _close(workspace, sitting)
+
+
+def _close(workspace: Workspace, sitting: Sitting) -> None:
+    say(f"\nSaved {plural(len(sitting.saved), 'grade')}.")
+    if sitting.saved:
+        command = workspace.command
+        say(f"Next: `{command} rescore` applies them, and `{command} stats` shows precision.")

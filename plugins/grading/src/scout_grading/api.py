@@ -1,0 +1,31 @@
+"""The public names of grading. docs/grading.md shows how they fit together."""
+
+from ._contract import SCHEMA_VERSION, Detail, Dimension, causal_form, grade_schema
+from ._explain import summary
+from ._figures import Figures, ProjectFigures, Rate, figures, random_sample
+from ._phrasings import Phrasing, offered_phrasing, offered_phrasings
+from ._pinned import Label, Selection, Snapshot, labels, pinned, selection, snapshot
+from ._queue import Queued, queue
+from ._reading import (
+    Revision,
+    all_grades,
+    eligible_grades,
+    grades_of,
+    history,
+    read_grades,
+    standing_grades,
+)
+from ._records import Graded, Subject
+from ._selection import Item, Learner
+from ._settings import learning_notice
+from ._submissions import GradeConflict, InvalidGrades, Submission
+from ._writer import StateManager, state_manager
+
+__all__ = [
+    "SCHEMA_VERSION", "Detail", "Dimension", "Figures", "GradeConflict", "Graded", "InvalidGrades",
+    "Item", "Label", "Learner", "Phrasing", "ProjectFigures", "Queued", "Rate", "Revision",
+    "Selection", "Snapshot", "StateManager", "Subject", "Submission", "all_grades", "causal_form",
+    "eligible_grades", "figures", "grade_schema", "grades_of", "history", "labels",
+    "learning_notice", "offered_phrasing", "offered_phrasings", "pinned", "queue", "random_sample",
+    "read_grades", "selection", "snapshot", "standing_grades", "state_manager", "summary",
+]  # fmt: skip
