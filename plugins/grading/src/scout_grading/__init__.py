@@ -1,4 +1,4 @@
-"""Grades, their history, and feedback snapshots. The public names are `Hooks` and those in `api`."""
+"""Grades, their history and feedback snapshots. Its public names are `Hooks` and those in `api`."""
 
 from __future__ import annotations
 

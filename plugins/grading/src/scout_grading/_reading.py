@@ -98,7 +98,9 @@ def _exclusions(
 ) -> dict[int, str | None]:
     table = GradeUsageOverrides
     query = table.select(table.grade_id, table.mode, table.reason).order_by(table.id)
-    rows = db.rows_in(query.where(table.recorded_at <= at) if at else query, table.grade_id, grade_ids)
+    rows = db.rows_in(
+        query.where(table.recorded_at <= at) if at else query, table.grade_id, grade_ids
+    )
     return {row.grade_id: (row.reason or "") if row.mode == "exclude" else None for row in rows}
 
 

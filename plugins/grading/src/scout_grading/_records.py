@@ -113,7 +113,7 @@ class Graded:
     @property
     def relevant(self) -> bool:
         """What the operator said of the post."""
-        return self.about.relevant == (self.row["relevance_judgment"] == "correct")
+        return self.about.relevant is (self.row["relevance_judgment"] == "correct")
 
     @property
     def draft_accepted(self) -> bool | None:
@@ -144,7 +144,9 @@ class Graded:
             and row["schema_version"] in range(1, SCHEMA_VERSION + 1)
             and _TIME.fullmatch(row["graded_at"])
         )
-        return None if well_formed and not subject.problems(self.grade) else "shared_contract_invalid"
+        return (
+            None if well_formed and not subject.problems(self.grade) else "shared_contract_invalid"
+        )
 
     @cached_property
     def exclusion(self) -> str | None:
@@ -169,7 +171,9 @@ class Graded:
             "project": subject and subject.project,
             "relevant": subject and self.relevant,
             **self.grade,
-            **{name: self.row[name] for name in ("schema_version", "source", "graded_at", "grader")},
+            **{
+                name: self.row[name] for name in ("schema_version", "source", "graded_at", "grader")
+            },
             "needs_regrade": self.needs_regrade,
             "drawn": bool(self.row["drawn"]),
             "revision": self.revision,

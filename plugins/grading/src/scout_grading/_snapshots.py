@@ -66,7 +66,9 @@ def take_snapshot(workspace: Workspace, scan_id: int, projects: Sequence[str]) -
 
 def _progress(db: Database, as_of: datetime, lookbacks: Sequence[float | None]) -> list[Any]:
     """Marks that move whenever the writer writes, or a grade leaves a window."""
-    marks = [table.select(fn.MAX(table.id)) for table in (GradeRevisions, GradeUsageOverrides)]
+    marks: list[Any] = [
+        table.select(fn.MAX(table.id)) for table in (GradeRevisions, GradeUsageOverrides)
+    ]
     oldest = Grades.select(fn.MIN(Grades.graded_at))
     marks += [oldest.where(Grades.graded_at >= window_start(as_of, days)) for days in lookbacks]
     return [db.column(mark) for mark in marks]

@@ -20,7 +20,7 @@ class Submission:
     relevant: bool | None = None
     """With a `grade` too, it supplies the `relevance_judgment`, or has to agree with it."""
     expected_revision: int | None = None
-    """The revision that the grader saw: 0 for none. If it is no longer the last, nothing is saved."""
+    """The revision that the grader saw, 0 for none. Unless it is the last, nothing is saved."""
     drawn: bool = False
     """Whether the queue drew the post at random."""
 
@@ -34,7 +34,7 @@ class InvalidGrades(ScoutError):
 
 
 class GradeConflict(ScoutError):
-    """Someone else graded first. Their grade stands; submit again with its revision to follow it."""
+    """Someone else graded first. To follow their grade, submit again with its revision."""
 
     def __init__(self, current: Graded) -> None:
         super().__init__(
@@ -50,7 +50,7 @@ def resolve(submission: Submission, subject: Subject | None) -> tuple[dict[str, 
         return {}, ["there is no such evaluation; `scout list --all` shows the ids"]
     if subject.erased:
         return {}, ["its post was erased"]
-    grade = dict.fromkeys(FIELDS) | dict(submission.grade or {})
+    grade: dict[str, Any] = dict.fromkeys(FIELDS) | dict(submission.grade or {})
     if submission.relevant is not None:
         meant = subject.judgment(submission.relevant)
         if grade["relevance_judgment"] not in (None, meant):

@@ -63,7 +63,10 @@ class StateManager:
                 earlier = stored.get(subject.evaluation_id)
                 _expect(submission.expected_revision, earlier)
                 if earlier and earlier.exclusion in (None, "manual_exclude"):
-                    if repeats(grade, earlier) and last_words[subject.candidate_id].id == earlier.id:
+                    if (
+                        repeats(grade, earlier)
+                        and last_words[subject.candidate_id].id == earlier.id
+                    ):
                         continue
                     grade = earlier.grade if repeats(grade, earlier) else grade
                 rows.append(
@@ -157,7 +160,7 @@ class StateManager:
             grades = read_grades_where(db, Grades.evaluation_id, evaluation_ids)
             rows = [
                 {**each.row, **{name: ERASED for name in TEXT_FIELDS if each.row[name]}}
-                # A row that was changed behind the writer's back must not gain a revision's blessing.
+                # This revision must not bless a row that was changed behind the writer's back.
                 | ({"needs_regrade": 1} if each.divergent_fields or not each.revision else {})
                 for each in grades
             ]
@@ -187,7 +190,9 @@ class StateManager:
         db = self._db
         db.update_many(Grades, old := [row for row in rows if row["id"]])
         new = [{k: value for k, value in row.items() if k != "id"} for row in rows if not row["id"]]
-        rows = old + [{"id": id, **row} for id, row in zip(db.append(Grades, new), new, strict=True)]
+        rows = old + [
+            {"id": id, **row} for id, row in zip(db.append(Grades, new), new, strict=True)
+        ]
         latest = GradeRevisions.select(GradeRevisions.grade_id, fn.MAX(GradeRevisions.revision))
         latest = latest.group_by(GradeRevisions.grade_id)
         numbers = dict(db.rows_in(latest, GradeRevisions.grade_id, (row["id"] for row in old)))

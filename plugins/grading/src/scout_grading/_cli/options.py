@@ -18,7 +18,9 @@ def _login() -> str | None:
 
 def _known(ctx: click.Context, _: click.Parameter, project: str | None) -> str | None:
     workspace: Workspace = ctx.obj
-    if project and not any(workspace.store.latest(Query(project=project, relevant_only=False, limit=1))):
+    if project and not any(
+        workspace.store.latest(Query(project=project, relevant_only=False, limit=1))
+    ):
         workspace.dossier(project)  # A misspelt name is an error, not an empty list.
     return project
 

@@ -77,7 +77,9 @@ class Sitting:
         ):
             _show_text(name, text)
 
-    def _save(self, item: Queued, relevant: bool, grade: dict[str, Any], seen: Graded | None) -> bool:
+    def _save(
+        self, item: Queued, relevant: bool, grade: dict[str, Any], seen: Graded | None
+    ) -> bool:
         evaluation = item.evaluation
         revision = seen.revision if seen else 0
         submission = Submission(evaluation.id, grade, relevant, revision, item.drawn)

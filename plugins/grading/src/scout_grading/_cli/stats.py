@@ -33,13 +33,16 @@ def stats(workspace: Workspace, project: str | None, period: Period, as_json: bo
         say_json({"period": period, "projects": [_project_json(each) for each in projects]})
         return
     for each in projects:
-        say(f"{each.project}\n  {period.upper() + ' OF':<12}GRADED  {'PRECISION':<32}DRAFTS ACCEPTED")
+        say(each.project)
+        say(f"  {period.upper() + ' OF':<12}GRADED  {'PRECISION':<32}DRAFTS ACCEPTED")
         for label, row in [*each.periods.items(), ("all", each.overall)]:
             rates = f"{_shown(row.precision):<32}{_shown(row.drafts_accepted)}"
             say(f"  {label!s:<12}{row.graded:>6,}  {rates}")
         if (sample := each.random_sample).graded:
             say(f"  Unbiased, from a random sample of {plural(sample.graded, 'post')}:")
-            say(f"    precision {_shown(sample.precision)}\n    recall    {_shown(sample.recall)}\n")
+            say(
+                f"    precision {_shown(sample.precision)}\n    recall    {_shown(sample.recall)}\n"
+            )
         else:
             say(f"  No unbiased figure yet: `{workspace.command} grade` draws the random sample.\n")
     if not projects:
