@@ -1,0 +1,120 @@
+"""Language models that judge, draft and critique. The public names are those in `api`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+from scout_core import Component, Kind, Profile, hookimpl, hookspec, kinds
+from scout_store_sql import SCHEMA
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    import click
+
+    from scout_core import Check, Erasure, Evaluation, Section, Workspace
+
+    from ._caller import Caller
+
+__all__: list[str] = []
+
+CALLER: Kind[Caller] = Kind("caller")
+"""A component so that all phases share one, and a bad key in one phase stops them all."""
+
+_COMMANDS = {
+    "usage": ("usage:usage", "Report model calls, tokens and cost."),
+    "prompt": ("prompt:prompt", "See and override the prompts that models are given."),
+    "project accept": ("accept:accept", "Accept proposed facts, so that drafts may use them."),
+}
+
+
+class Hooks(Protocol):
+    @hookspec(firstresult=True)
+    def scout_feedback(
+        self, workspace: Workspace, scan_id: int, project: str, phase: str
+    ) -> tuple[str, str] | None:
+        """What the operator's grades have to tell this phase (`relevance`, `draft` or `critic`):
+        the text for its prompt, and a reference to that text, which is kept for good."""
+
+
+_JUDGING = Profile(
+    property="relevance",
+    target="input",
+    technique="llm_judge",
+    evaluation_basis="rubric:relevance_rubric",
+    epistemic_status="proxy",
+    version="1",
+    authority="blocking",
+)
+_CRITIQUING = Profile(
+    property="response_quality",
+    target="output",
+    technique="llm_judge",
+    evaluation_basis="rubric:response_quality_rubric",
+    epistemic_status="proxy",
+    version="1",
+    authority="advisory",
+)
+
+
+@hookimpl
+def scout_components() -> Iterator[Component]:
+    here = __name__
+    summary = "A language model judges every post."
+    yield Component(kinds.JUDGE, "llm", "1", f"{here}._judges:ModelJudge", summary, _JUDGING)
+    summary = "Embeddings settle the clear posts, and a language model judges the rest."
+    yield Component(kinds.JUDGE, "cascade", "1", f"{here}._judges:Cascade", summary, _JUDGING)
+    summary = "A language model chooses among the dossier's facts."
+    yield Component(kinds.DRAFTER, "llm", "1", f"{here}._drafting:ModelDrafter", summary)
+    summary = "A language model approves, rejects or revises each draft."
+    yield Component(
+        kinds.CRITIC, "response_quality", "1", f"{here}._drafting:ModelCritic", summary, _CRITIQUING
+    )
+    summary = "Makes, budgets and records every model call."
+    yield Component(CALLER, "llm", "1", f"{here}._caller:Caller", summary)
+    summary = "Model calls, their answers, and spending."
+    yield Component(SCHEMA, "llm", "1", f"{here}._tables:schema", summary)
+    for name, (target, summary) in _COMMANDS.items():
+        yield Component(kinds.COMMAND, name, "1", f"{here}._commands.{target}", summary)
+
+
+@hookimpl
+def scout_hookspecs() -> type[Hooks]:
+    return Hooks
+
+
+@hookimpl
+def scout_sections() -> dict[str, str]:
+    classes = {"budget": "Budget", "cascade": "Routing", "prompts": "Prompting"}
+    return {key: f"{__name__}._settings:{name}" for key, name in classes.items()}
+
+
+@hookimpl
+def scout_extend_command(name: str, command: click.Command) -> None:
+    if name in ("scan", "project add"):
+        from ._commands import extensions
+
+        (extensions.add_dry_run if name == "scan" else extensions.add_from_readme)(command)
+
+
+@hookimpl
+def scout_erase(workspace: Workspace, erasure: Erasure) -> None:
+    from ._cache import erase
+
+    erase(workspace, erasure)
+
+
+@hookimpl
+def scout_why(workspace: Workspace, evaluation: Evaluation) -> Iterable[Section]:
+    if not any("prompt" in verdict.pins for verdict in evaluation.verdicts):
+        return ()
+    from ._calls import calls_behind
+
+    return [call.section() for call in calls_behind(workspace, evaluation)]
+
+
+@hookimpl
+def scout_checks(workspace: Workspace) -> Iterable[Check]:
+    from ._checks import checks
+
+    return checks(workspace)

@@ -1,0 +1,96 @@
+"""Budgets that hold across threads and processes.
+
+Before a call, the most that it could use is added to its scan's and its day's spending, under the
+store's write lock. Afterwards, what it did not use is given back. So a process that is killed
+leaves nothing to clean up: its last calls stay counted, and may well have been billed.
+"""
+
+from datetime import UTC, datetime
+from typing import Self
+
+from attrs import asdict, frozen
+from peewee import EXCLUDED
+
+from scout_chat.api import ModelSettings, Prompt, Tokens
+from scout_core import canonical_json
+from scout_store_sql.api import Database
+
+from ._settings import Budget, Limits
+from ._tables import ModelSpending
+
+_CHAT_MARKUP_TOKENS = 200
+
+
+@frozen
+class Spend:
+    calls: int = 0
+    tokens: int = 0
+    usd: float = 0.0
+
+    @classmethod
+    def of(cls, tokens: Tokens, model: ModelSettings) -> Self:
+        return cls(1, tokens.input + tokens.output, model.price.of(tokens) if model.price else 0)
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(self.calls + other.calls, self.tokens + other.tokens, self.usd + other.usd)
+
+    def __mul__(self, times: int) -> "Spend":
+        return Spend(self.calls * times, self.tokens * times, self.usd * times)
+
+
+def worst_case(prompt: Prompt, model: ModelSettings) -> Spend:
+    """No tokenizer makes more than a token of a byte, so this holds for any text."""
+    sent = len((prompt.system + prompt.user + canonical_json(prompt.schema)).encode())
+    size, output = sent + _CHAT_MARKUP_TOKENS, model.max_output_tokens
+    ways = (Tokens(size, output), Tokens(size, output, cache_written=size))
+    return max((Spend.of(tokens, model) for tokens in ways), key=lambda spend: spend.usd)
+
+
+def exceeded(limits: Limits, spend: Spend) -> str:
+    """The first limit that the spending goes over, in words, or else nothing."""
+    if limits.calls is not None and spend.calls > limits.calls:
+        return f"calls: {limits.calls}"
+    if limits.tokens is not None and spend.tokens > limits.tokens:
+        return f"tokens: {limits.tokens}"
+    if limits.usd is not None and spend.usd > limits.usd:
+        return f"usd: {limits.usd:g}"
+    return ""
+
+
+def day_of(moment: datetime) -> str:
+    return moment.astimezone(UTC).date().isoformat()
+
+
+def spent(db: Database, period: str) -> Spend:
+    row = db.first(ModelSpending.select().where(ModelSpending.period == period))
+    return Spend(row.calls, row.tokens, row.usd) if row else Spend()
+
+
+@frozen
+class Purse:
+    """The two periods that a call is charged to."""
+
+    db: Database
+    budget: Budget
+    scan: str
+    day: str
+
+    def reserve(self, amount: Spend, leaving: Spend) -> str:
+        """Charge an amount if that leaves enough in both periods, or else name the limit."""
+        periods = [("scan", self.scan, self.budget.scan), ("day", self.day, self.budget.day)]
+        with self.db.transaction():
+            for name, period, limits in periods:
+                if limits == Limits():
+                    continue
+                if limit := exceeded(limits, spent(self.db, period) + amount + leaving):
+                    return f"budget.{name}.{limit}"
+            self.charge(amount)
+        return ""
+
+    def charge(self, amount: Spend) -> None:
+        table = ModelSpending
+        rows = [{"period": period, **asdict(amount)} for period in (self.scan, self.day)]
+        columns = (table.calls, table.tokens, table.usd)
+        sums = {column: column + getattr(EXCLUDED, column.name) for column in columns}
+        query = table.insert_many(rows).on_conflict(conflict_target=[table.period], update=sums)
+        self.db.execute(query)

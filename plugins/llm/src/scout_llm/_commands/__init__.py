@@ -1,0 +1,1 @@
+"""The commands of llm, and its options on the core's."""
