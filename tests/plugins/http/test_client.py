@@ -128,6 +128,13 @@ def test_a_reply_that_never_ends_times_out_and_is_retried(server, ask, stop, tri
     assert len(stop.waits) == 1
 
 
+def test_a_request_that_may_have_been_carried_out_need_not_be_repeated(server, ask, stop):
+    server.respond = server.hang
+    with pytest.raises(SourceError, match="did not answer"):
+        ask(timeout=0.1, retry_timeouts=False)
+    assert not stop.waits
+
+
 @pytest.mark.parametrize("during", ["the request", "the wait"])
 def test_stop_interrupts(server, ask, during):
     stop = threading.Event()

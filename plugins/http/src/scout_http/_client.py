@@ -51,6 +51,7 @@ class Client:
         secrets: Strings to strike from messages, should the service repeat them.
         advice: What to tell the user for a status, such as which credential a 401 means.
         timeout: Seconds for one attempt, from connecting to the last byte.
+        retry_timeouts: False where a request that timed out may still have been carried out.
         longest_wait: Told to wait more seconds than this, a request fails at once.
         is_final: Picks out replies not to retry whatever their status, such as a spent quota.
         wait_for: Reads the seconds to wait, for a service that has its own way to say so.
@@ -68,13 +69,14 @@ class Client:
         advice: Mapping[int, str] | None = None,
         timeout: float = 30,
         attempts: int = 4,
+        retry_timeouts: bool = True,
         longest_wait: float = 120,
         is_final: Callable[[Reply], bool] = lambda _: False,
         wait_for: Callable[[Reply], float | None] = lambda _: None,
         stop: Event | None = None,
     ) -> None:
         self._service, self._url, self._error = service, url, error
-        self._secrets, self._advice = secrets, advice or {}
+        self._secrets, self._advice, self._retry_timeouts = secrets, advice or {}, retry_timeouts
         self._timeout, self._attempts, self._longest_wait = timeout, attempts, longest_wait
         self._is_final, self._wait_for, self._stop = is_final, wait_for, stop or Event()
         unlimited = httpx.Limits(max_connections=None, max_keepalive_connections=None)
@@ -165,7 +167,10 @@ class Client:
         except OverLimit as error:
             return Failure(f"{who} {error}")
         except (TimeoutError, httpx.TimeoutException):
-            return Failure(f"{who} did not answer within {self._timeout:g} s", transient=True)
+            late = Failure(f"{who} did not answer within {self._timeout:g} s", transient=True)
+            if self._retry_timeouts:
+                return late
+            raise self._error(late) from None
         except (httpx.HTTPError, httpx.InvalidURL, zlib.error) as error:
             # Its message would quote the header, which may be a key.
             why = "a header is malformed" if isinstance(error, httpx.LocalProtocolError) else error
