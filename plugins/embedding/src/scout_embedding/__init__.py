@@ -1,4 +1,4 @@
-"""A local embedding model, and the default judge. Public: `EMBEDDER`, and the names in `api`."""
+"""A local embedding model, and the default judge. Public: the two kinds, and `api`."""
 
 from __future__ import annotations
 
@@ -11,11 +11,15 @@ if TYPE_CHECKING:
     from scout_core import Check, Erasure, Workspace
 
     from ._embedder import Embedder
+    from ._judge import Learner
 
-__all__ = ["EMBEDDER"]
+__all__ = ["EMBEDDER", "LEARNER"]
 
 EMBEDDER: Kind[Embedder] = Kind("model", "embedding")
 """The one named `embedding` is the workspace's model. Getting it loads nothing."""
+
+LEARNER: Kind[Learner] = Kind("learner")
+"""Each one that is installed may revise the judge's judgments."""
 
 _PROFILE = Profile(
     property="relevance",
@@ -48,6 +52,11 @@ def scout_components() -> list[Component]:
         ),
         Component(SCHEMA, "embedding", "1", f"{__name__}._tables:schema", "Posts' vectors."),
     ]
+
+
+@hookimpl
+def scout_sections() -> dict[str, str]:
+    return {"embedding": f"{__name__}._settings:Settings"}
 
 
 @hookimpl
