@@ -39,6 +39,9 @@ class Embedder(Protocol):
     def passages(self, cases: Sequence[Case]) -> list[Vectors]:
         """For each case's post, a row for every hundred words or so. `vectors` is their mean."""
 
+    def pieces(self, word: str) -> int:
+        """In how many pieces the model reads a word. An everyday word is one piece."""
+
 
 class KeptEmbedder:
     def __init__(self, workspace: Workspace) -> None:
@@ -77,6 +80,10 @@ class KeptEmbedder:
         encoded = self._encode([prose(text) for text in loose], remember=True)
         found.update(zip(((None, text) for text in loose), encoded, strict=True))
         return [found[case.post_key, case.post.text] for case in cases]
+
+    def pieces(self, word: str) -> int:
+        with self._lock:
+            return len(self._encoder.tokens(word))
 
     def _kept(self, posts: Sequence[tuple[int, str]]) -> list[Vectors]:
         if not posts:

@@ -53,8 +53,11 @@ class Encoder:
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(self._passages, texts))
 
+    def tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
+
     def _passages(self, text: str) -> Vectors:
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        ids = self.tokens(text)
         count = max(1, -(-len(ids) // _PASSAGE_TOKENS))
         passages = (ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count))
         return unit(np.stack([self._pooled(passage) for passage in passages]))

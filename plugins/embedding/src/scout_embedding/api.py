@@ -2,5 +2,7 @@
 
 from ._embedder import Embedder
 from ._encoder import Vectors
+from ._judge import Adjustment, Learner
+from ._reader import Reader
 
-__all__ = ["Embedder", "Vectors"]
+__all__ = ["Adjustment", "Embedder", "Learner", "Reader", "Vectors"]

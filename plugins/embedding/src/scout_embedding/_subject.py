@@ -1,0 +1,153 @@
+"""What a dossier is about, as the model sees it, and the evidence that a post is about that too.
+
+Every constant is a cosine similarity, or a weight on one, and is the same for all projects.
+"""
+
+import numpy as np
+from attrs import frozen
+
+from scout_core import Case, Dossier
+from scout_keywords.api import Finder
+
+from ._chatter import CHATTER
+from ._embedder import Embedder
+from ._encoder import Vectors, unit
+from ._wording import Wording, words
+
+# The similarity that a post needs...
+_WITH_NO_KEYWORD = 0.45
+_WHEN_THERE_ARE_NONE = 0.33
+_WITH_A_WEAK_KEYWORD = 0.18
+_WITH_A_CENTRAL_KEYWORD = 0.0
+
+_KEYWORD_DISCOUNT = 0.7
+"""How much of a keyword's own meaning is set aside when its sense is in question."""
+_SECOND_KEYWORD = 0.15
+_EXAMPLE_HANDICAP = 0.15
+"""Two posts are more alike than a post and a description, even when their subjects differ."""
+_COUNTEREXAMPLE_SLACK = 0.1
+
+
+@frozen
+class Evidence:
+    margin: float
+    """Relevant from zero up."""
+    similarity: float
+    """To the dossier. For a post with keywords, that of the rest of it."""
+    example: str = ""
+    """The example or question that the post resembles more than it does the description."""
+    counterexample: str = ""
+    """The `not_relevant` example that counted against it."""
+
+
+class Subject:
+    def __init__(self, dossier: Dossier, embedder: Embedder) -> None:
+        strong = [each.text for each in dossier.keywords]
+        keywords = strong + [each.text for each in dossier.weak_keywords]
+        description = dossier.description.strip() or ", ".join(strong)
+        questions = [question for fact in dossier.facts for question in fact.questions]
+        self._examples = ["", *dossier.examples.relevant, *questions]
+        self._counterexamples = dossier.examples.not_relevant
+        self._keywords = dict(zip(keywords, embedder.embed(keywords), strict=True))
+
+        described = embedder.embed([description])[0]
+        topic = described + 0.5 * _mean(embedder.embed(dossier.examples.relevant))
+        if strong:
+            listed = embedder.embed([", ".join(strong)])[0]
+            topic += 0.25 * unit(listed + unit(_mean(embedder.embed(strong))))
+        others = embedder.embed([*self._examples[1:], *self._counterexamples])
+        # The topic, then the examples, then the counterexamples.
+        self._anchors = _less_chatter(np.vstack([unit(topic), others]), embedder.embed(CHATTER))
+        self._handicaps = np.array([0] + [_EXAMPLE_HANDICAP] * len(self._examples[1:]), np.float32)
+
+        doubted = self._doubted(dossier, embedder)
+        coined = _coined(dossier, embedder)
+        self._names = coined - doubted
+        self._needs = dict.fromkeys(keywords, _WITH_A_WEAK_KEYWORD)
+        for keyword in set(strong) - (doubted - coined):
+            self._needs[keyword] = _need(float(self._keywords[keyword] @ described))
+        self._need_without = _WITH_NO_KEYWORD if strong else _WHEN_THERE_ARE_NONE
+
+        cues = sorted(set(words(description)) - {" ".join(words(each)) for each in keywords})
+        weights = 0.25 * (embedder.embed(cues) @ self._anchors[0] - 0.15)
+        self._wording = Wording(
+            [
+                each.text
+                for each in dossier.keywords
+                if not each.case_sensitive and each.text not in doubted
+            ],
+            sorted(self._names),
+            dict(zip(cues, weights.tolist(), strict=True)),
+        )
+
+    def weigh(self, case: Case, passages: Vectors) -> Evidence:
+        """A long post is as relevant as its best passage."""
+        hits, split = case.hits, len(self._examples)
+        cosines = self._cosines(passages, hits.matched)
+        supports = cosines[:, :split] - self._handicaps
+        passage, nearest = divmod(int(supports.argmax()), split)
+        similarity = float(supports[passage, nearest])
+        if hits.matched:
+            margin = similarity - min(self._needs[keyword] for keyword in hits.matched)
+            if self._names.intersection(hits.keywords):
+                margin = max(margin, 0.1 + 0.25 * similarity)
+            margin += _SECOND_KEYWORD * (len(hits.keywords) > 1)
+        else:
+            margin = similarity + self._wording.evidence(case.post.text) - self._need_without
+        counterexample = ""
+        if self._counterexamples:
+            against = cosines[passage, split:]
+            # Like is compared with like: an example has no handicap against a counterexample.
+            support = float(cosines[passage, :split].max())
+            if (excess := float(against.max()) - support - _COUNTEREXAMPLE_SLACK) > 0:
+                margin -= excess
+                counterexample = self._counterexamples[int(against.argmax())]
+        return Evidence(margin, similarity, self._examples[nearest], counterexample)
+
+    def _cosines(self, passages: Vectors, keywords: tuple[str, ...]) -> Vectors:
+        """Each passage against each anchor, less the likeness that comes of sharing the keywords:
+        any post with "rust" in it resembles a description of Rust."""
+        anchors = self._anchors
+        if keywords:
+            shared = unit(np.sum([self._keywords[keyword] for keyword in keywords], axis=0))
+            anchors = unit(anchors - _KEYWORD_DISCOUNT * np.outer(anchors @ shared, shared))
+        return passages @ anchors.T
+
+    def _doubted(self, dossier: Dossier, embedder: Embedder) -> set[str]:
+        """The keywords that a `not_relevant` example uses in another sense."""
+        finder, doubted = Finder(dossier.keywords), set[str]()
+        for text in self._counterexamples:
+            found = tuple(sorted(keyword.text for keyword in finder.find(text)))
+            if self._cosines(embedder.embed([text]), found)[0, 0] < _WITH_A_WEAK_KEYWORD:
+                doubted.update(found)
+        return doubted
+
+
+def _need(centrality: float) -> float:
+    """The less a keyword has to do with the description, the more its other uses count."""
+    needs = [_WITH_A_WEAK_KEYWORD, _WITH_A_CENTRAL_KEYWORD]
+    return float(np.interp(centrality, [0.25, 0.6], needs))
+
+
+def _coined(dossier: Dossier, embedder: Embedder) -> set[str]:
+    """The keywords that are no everyday words, and so are unlikely to have a second sense.
+
+    The model reads those in pieces. It does so with rare words too, so two pieces are enough
+    only for a keyword that the dossier's name or description uses.
+    """
+    named = Finder(dossier.keywords).find(f"{dossier.title}. {dossier.description}")
+    return {
+        keyword.text
+        for keyword in dossier.keywords
+        if embedder.pieces(keyword.text) > len(keyword.text.split()) + (keyword not in named)
+    }
+
+
+def _less_chatter(vectors: Vectors, chatter: Vectors) -> Vectors:
+    nearest = chatter[(vectors @ chatter.T).argmax(axis=1)]
+    return unit(vectors - (vectors * nearest).sum(axis=1, keepdims=True) * nearest)
+
+
+def _mean(vectors: Vectors) -> Vectors:
+    total: Vectors = vectors.sum(axis=0)
+    return total / max(len(vectors), 1)
