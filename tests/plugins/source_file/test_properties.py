@@ -53,6 +53,9 @@ keys = st.sampled_from(
         "links",
         "parent_id",
         "x",
+        "",
+        '"',
+        "other_0",
     ]
 )
 rows = st.dictionaries(keys, values, max_size=2).map(lambda row: {"text": "miss", **row})

@@ -47,6 +47,12 @@ def test_batches_are_bounded(scout):
     assert [len(batch.posts) for batch in batches(scout.open(), long)] == [40, 10]
 
 
+def test_misses_are_counted_as_they_go_by(scout):
+    path = scout.write("misses.jsonl", '{"text": "a", "likes": 1}\n' * 60_000)
+    found = batches(scout.open(), path, may_match=lambda _: False)
+    assert [batch.passed_over for batch in found] == [50_000, 10_000]
+
+
 class Chirps:
     def recognises(self, record):
         return "chirp" in record

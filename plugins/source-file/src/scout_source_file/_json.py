@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import Any, TextIO
 
@@ -24,14 +24,14 @@ _GAP = re.compile(r"[\s,\ufeff]*")
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-def json_lines(file: TextIO) -> Iterator[Record]:
+def json_lines(file: TextIO, drops: Callable[[str], bool] | None) -> Iterator[Record]:
     decode = msgspec.json.Decoder(dict[str, Any]).decode
     for number, line in numbered_lines(file):
         if line is None:
             yield number, TOO_LONG
         elif ("[" in line or line.rfind("{") > 0) and _too_deep(line):
             yield number, _TOO_DEEP
-        else:
+        elif not (drops and drops(line)):
             try:
                 record = decode(line)
             except ValueError:

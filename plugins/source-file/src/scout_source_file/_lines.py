@@ -1,11 +1,12 @@
 """Numbered lines of bounded length."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TextIO
 
 MAX_LINE = 2_000_000
+_BLOCK = 32_000
 TOO_LONG = "longer than the limit of 2 MB a line"
 UNDECODABLE = "has bytes that are not text in the file's encoding; save the file as UTF-8"
 
@@ -14,15 +15,23 @@ has_undecodable = re.compile("[\udc80-\udcff]").search
 
 
 def numbered_lines(file: TextIO) -> Iterator[tuple[int, str | None]]:
-    """None stands for a line over the limit, which is never held whole."""
-    pieces = iter(partial(file.readline, MAX_LINE + 1), "")
-    for number, line in enumerate(pieces, 1):
-        if len(line) <= MAX_LINE // 4 or size_of(line.removesuffix("\n")) <= MAX_LINE:
-            yield number, line
+    """Lines without their ends. None stands for one over the limit, which is never held whole."""
+    return enumerate(chain.from_iterable(_blocks(file)), 1)
+
+
+def _blocks(file: TextIO) -> Iterator[Sequence[str | None]]:
+    while block := file.read(_BLOCK):
+        *lines, last = block.split("\n")
+        yield lines
+        if not last:
             continue
-        yield number, None
-        while not line.endswith("\n"):
-            line = next(pieces, "\n")
+        last += file.readline(MAX_LINE + 1)
+        if size_of(line := last.removesuffix("\n")) <= MAX_LINE:
+            yield [line]
+            continue
+        yield [None]
+        while last and not last.endswith("\n"):
+            last = file.readline(MAX_LINE)
 
 
 def size_of(text: str) -> int:

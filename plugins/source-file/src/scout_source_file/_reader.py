@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Buffer, Collection, Iterator
+from collections.abc import Buffer, Callable, Collection, Iterator
 from pathlib import Path
 from typing import IO, TextIO
 
@@ -36,12 +36,16 @@ def name_of(path: str | Path) -> str:
 
 
 def read_records(
-    path: str | Path, columns: Collection[str], required: str | None = None
+    path: str | Path,
+    columns: Collection[str],
+    required: str | None = None,
+    drops: Callable[[str], bool] | None = None,
 ) -> Iterator[Record]:
+    """A table must have the `required` column. A line of JSON that `drops` takes is left out."""
     name = name_of(path)
     try:
         with click.open_file(path, "rb") as file:
-            yield from _records(file, name, columns, required)
+            yield from _records(file, name, columns, required, drops)
     except OSError as error:
         raise SourceError(f"{name}: {error.strerror}") from error
     except UnicodeError as error:
@@ -49,7 +53,11 @@ def read_records(
 
 
 def _records(
-    file: IO[bytes], name: str, columns: Collection[str], required: str | None
+    file: IO[bytes],
+    name: str,
+    columns: Collection[str],
+    required: str | None,
+    drops: Callable[[str], bool] | None,
 ) -> Iterator[Record]:
     head = file.read(_HEAD)
     if head.startswith(_PACKED):
@@ -74,7 +82,7 @@ def _records(
         return table(_text(head, file, encoding), name, header)
     if _is_document(start):
         return json_document(_text(head, file, encoding), name)
-    return json_lines(_text(head, file, encoding))
+    return json_lines(_text(head, file, encoding), drops)
 
 
 def _is_json(start: str, name: str, columns: Collection[str]) -> bool:

@@ -17,7 +17,7 @@ _FALSE = "false f no n 0 0.0 falsch faux falso onwaar falskt fałsz ложь"
 _FLAGS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-_DRESSED = re.compile(r"""="([^"]+)"|'(\d+)|(\d{1,15})\.0""")
+_DRESSED = re.compile(r"""="([^"]+)"|'(\d+)|(\d+)\.0""")
 
 
 @frozen

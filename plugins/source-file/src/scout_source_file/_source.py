@@ -9,13 +9,13 @@ from scout_core import Batch, ConfigError, Fetch, SourceError, SourceSettings, W
 
 from ._dates import with_date_order
 from ._formats import Formats
-from ._posts import COLUMNS, post_of, sure_miss
+from ._posts import COLUMNS, post_of
 from ._reader import name_of, read_records
 from ._rows import BadRow, Row, row_of
+from ._sieve import MISSES_A_BATCH, Sieve
 
 _BATCH_ITEMS = 2_000
 _BATCH_CHARACTERS = 4_000_000
-_BATCH_MISSES = 50_000
 
 
 @frozen(kw_only=True)
@@ -49,15 +49,15 @@ class FileSource:
 
     def _sift(self, request: Fetch) -> Iterator[Row | Batch]:
         """Rows that may become posts, and batches for everything else."""
-        is_miss, misses = sure_miss(request), 0
+        sieve = Sieve(request)
         try:
-            for line, record in read_records(self._path, COLUMNS, required="text"):
+            for line, record in read_records(self._path, COLUMNS, "text", sieve.drops_line):
+                if sieve.misses >= MISSES_A_BATCH:
+                    yield sieve.batch()
                 if isinstance(record, str):
                     yield self._skip(line, record)
-                elif is_miss(record):
-                    if (misses := misses + 1) == _BATCH_MISSES:
-                        yield Batch(passed_over=misses)
-                        misses = 0
+                elif sieve.drops(record):
+                    continue
                 elif (batch := self._formats.read(record, request)) is not None:
                     if batch.skipped:
                         batch = evolve(batch, skipped=self._skip(line, *batch.skipped).skipped)
@@ -66,9 +66,9 @@ class FileSource:
                     row = row_of(line, record, COLUMNS)
                     yield self._skip(line, row.problem) if isinstance(row, BadRow) else row
         except SourceError:
-            yield Batch(passed_over=misses)
+            yield sieve.batch()
             raise
-        yield Batch(passed_over=misses)
+        yield sieve.batch()
 
     def _build(self, row: Row, day_first: bool | None) -> Batch:
         try:
@@ -93,7 +93,7 @@ def _gathered(batches: Iterable[Batch]) -> Iterator[Batch]:
             if (
                 len(waiting) >= _BATCH_ITEMS
                 or characters >= _BATCH_CHARACTERS
-                or misses >= _BATCH_MISSES
+                or misses >= MISSES_A_BATCH
                 # A batch erases last, and this must spare what the author writes afterwards.
                 or any(deletion.author for deletion in batch.deletions)
             ):

@@ -60,8 +60,8 @@ class _Feed:
         self.taken.append((number, line))
         if line is None or size > MAX_LINE:
             raise csv.Error
-        self._size = size + len(line)
-        return line
+        self._size = size + len(line) + 1
+        return line + "\n"
 
     def take_back(self) -> int:
         """Return the last line that is given up. No line goes back twice, so time stays linear."""
@@ -110,7 +110,7 @@ def _recover(feed: _Feed, header: Header) -> Record:
     if last > number:
         return number, f"{_UNCLOSED} (lines up to {last} went with it)"
     # Tab-separated files and plain lists often know no quoting: a quote is just a character.
-    cells = line.removesuffix("\n").split(header.delimiter)
+    cells = line.split(header.delimiter)
     plain = header.delimiter in ("\t", _ONE_COLUMN) and len(cells) == len(header.names)
     if plain and not any(cell.count('"') % 2 for cell in cells):
         return number, _record(header, cells)
