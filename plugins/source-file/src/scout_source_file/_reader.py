@@ -17,7 +17,7 @@ from ._table import HEADER_WITHIN, find_header, table
 
 _HEAD = 1_000_000
 _CODE_PAGES = [f"cp{number}" for number in (874, 932, 949, *range(1250, 1259))]
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", *_CODE_PAGES]
+_ENCODINGS = ["utf-8", "gb18030", *_CODE_PAGES]
 _PACKED = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")
 _JSON_LINE = re.compile(r'^[ \t]*(\{\s*["}]|\[\s*(\{|\]|\Z))', re.MULTILINE)
 
@@ -69,7 +69,8 @@ def _records(
     if start.startswith("```"):
         raise SourceError(f"{name}, line 1: remove the Markdown code fence (```) around the data")
     if not _is_json(start, name, columns):
-        encoding = _table_encoding(head, name)
+        if encoding == "utf-8" and not head.isascii():
+            encoding = _table_encoding(head, name)
         header = find_header(_preview(head, encoding), columns)
         if header is None or (required and required not in header.names):
             raise SourceError(
@@ -111,8 +112,6 @@ def _table_encoding(head: bytes, name: str) -> str:
 
     found = chardet.detect(head, max_bytes=_HEAD, include_encodings=_ENCODINGS)
     encoding = found["encoding"] or "utf-8"
-    if head.isascii() and b"\0" not in head:
-        return "utf-8"
     if not encoding.lower().startswith("utf"):
         log.warning("%s: read as %s; if letters look wrong, save it as UTF-8", name, encoding)
     return encoding
