@@ -62,9 +62,9 @@ def _scan(workspace: Workspace, offline: bool) -> int:
 
 
 def _suggest(workspace: Workspace) -> None:
-    command = workspace.command
+    command, page = workspace.command, workspace.root.absolute() / "digests/latest.html"
     say(
-        f"\nOpen the digest in a browser:\n  {(workspace.root.absolute() / 'digests/latest.html').as_uri()}"
+        f"\nOpen the digest in a browser:\n  {page.as_uri()}"
     )
     say("\nAsk for the reasons:")
     for status, lesson in _TOUR.items():

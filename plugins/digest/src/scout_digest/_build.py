@@ -1,17 +1,19 @@
 """Chooses what a digest shows, from the store or from given evaluations."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import chain
 
 from attrs import evolve
 
-from scout_core import Evaluation, Query, Status, Workspace, sha256
+from scout_core import Evaluation, Query, Status, Workspace
 from scout_keywords.api import fold
 
 from ._entries import entry_of, one_line
 from ._records import Digest, Project
 from ._settings import DigestSettings
 
+_COPIES_NAMED = 10
 _UNDRAFTED = [s for s in Status if s.relevant and s not in (Status.SURFACED, Status.PENDING)]
 _GROUPS = ([Status.SURFACED], [Status.PENDING], _UNDRAFTED)
 
@@ -54,7 +56,7 @@ def _project(
 ) -> Project:
     settings = workspace.section(DigestSettings)
     folded = _group_copies(ranked, settings.per_project)
-    entries = [entry_of(copies, settings.zone) for copies in folded]
+    entries = [entry_of(copies, count, settings.zone) for copies, count in folded]
     ready, pending, undrafted = (tuple(e for e in entries if e.status in s) for s in _GROUPS)
     return Project(
         slug=slug,
@@ -62,16 +64,20 @@ def _project(
         ready=ready,
         pending=pending,
         undrafted=undrafted,
-        more=max(0, total - sum(map(len, folded))),
+        more=max(0, total - sum(count for _, count in folded)),
     )
 
 
-def _group_copies(ranked: Iterable[Evaluation], room: int) -> list[Sequence[Evaluation]]:
-    """Group the copies of each text, and stop at the first text that there is no room for."""
+def _group_copies(ranked: Iterable[Evaluation], room: int) -> list[tuple[list[Evaluation], int]]:
+    """The first few copies of each text, and their number. Stops at a text that has no room."""
     groups: dict[str, list[Evaluation]] = {}
+    counts = Counter[str]()
     for evaluation in ranked:
-        key = sha256(fold(evaluation.post.text).strip())
+        # Posts that are only a link or a picture are no copies of each other.
+        key = fold(evaluation.post.text).strip() or f"\0{evaluation.id}"
         if key not in groups and len(groups) == room:
             break
-        groups.setdefault(key, []).append(evaluation)
-    return list(groups.values())
+        counts[key] += 1
+        if counts[key] <= _COPIES_NAMED:
+            groups.setdefault(key, []).append(evaluation)
+    return [(copies, counts[key]) for key, copies in groups.items()]

@@ -17,17 +17,15 @@ _POST_CHARACTERS, _POST_LINES = 1200, 20
 _PARENT_CHARACTERS, _PARENT_LINES = 400, 6
 _NAME_CHARACTERS = 80
 _REASON_CHARACTERS = 600
-_COPIES_NAMED = 10
 _WEB_ADDRESS = re.compile(r"(?ai)https?://[^\s/\\?#]\S{0,2000}")
 
 
-def entry_of(copies: Sequence[Evaluation], zone: tzinfo | None) -> Entry:
-    """The entry for the first of these evaluations, with the others folded into it."""
+def entry_of(copies: Sequence[Evaluation], count: int, zone: tzinfo | None) -> Entry:
+    """The entry for the first of `count` copies of a text. Only those given are named."""
     evaluation, *others = copies
     post, dossier, draft = evaluation.post, evaluation.dossier, evaluation.usable_draft
     text = excerpt(post.text, _POST_CHARACTERS, _POST_LINES)
     parent = excerpt(post.parent_text, _PARENT_CHARACTERS, _PARENT_LINES)
-    judged = (verdict.reason for verdict in evaluation.verdicts if verdict.step == "relevance")
     declined = "An operator declined its draft." if evaluation.status is Status.DECLINED else ""
     facts = map(dossier.fact, draft.fact_ids if draft else ())
     return Entry(
@@ -41,14 +39,14 @@ def entry_of(copies: Sequence[Evaluation], zone: tzinfo | None) -> Entry:
         post=evolve(text, marks=tuple(_finder(dossier).spans(text.text))),
         parent=parent if parent.text else None,
         keywords=tuple(one_line(word, _NAME_CHARACTERS) for word in evaluation.keywords),
-        why_matched=one_line(" ".join(judged)),
+        why_matched=one_line(_why_matched(evaluation)),
         draft=_reply(draft, dossier) if draft else None,
         facts=tuple(evolve(f, id=one_line(f.id), text=one_line(f.text)) for f in facts if f),
         why_no_draft=one_line(declined or evaluation.why_no_draft),
         edited=evaluation.edited,
         answered=evaluation.answered,
-        copies=tuple(map(_copy, others[:_COPIES_NAMED])),
-        copy_count=len(others),
+        copies=tuple(map(_copy, others)),
+        copy_count=count - 1,
     )
 
 
@@ -66,6 +64,15 @@ def web_address(url: str) -> str:
     """The address if it is http(s), less any character that could end a link in some format."""
     url = url.strip()
     return quote(url, safe="%/:?#&=@+,;!$~") if _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def _why_matched(evaluation: Evaluation) -> str:
+    """The judge's own reason, and any keywords that it leaves out."""
+    judged = [verdict for verdict in evaluation.verdicts if verdict.step == "relevance"]
+    reason = " ".join(verdict.reason for verdict in judged).strip()
+    if unnamed := [word for word in evaluation.keywords if word not in reason]:
+        return f"{reason} It mentions {', '.join(unnamed)}."
+    return reason or f"The {judged[0].by.name} evaluator found it relevant, with no keyword."
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scout_core import Workspace, plural
 
 from . import _wording as wording
-from ._records import Digest, Entry, Excerpt, Project
+from ._records import Copy, Digest, Entry, Excerpt, Project
 
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 # The last two would begin a bare link, inside which a backslash is not an escape.
@@ -59,7 +59,7 @@ def _project(project: Project) -> Iterator[str]:
 
 
 def _entry(entry: Entry) -> Iterator[str]:
-    yield f"#### {escape(entry.author)} on {escape(entry.platform)}"
+    yield f"#### {_byline(entry)}"
     about = [
         *(f"**{mark}**" for mark in wording.marks(entry)),
         wording.posted(entry),
@@ -72,16 +72,10 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield from ("In reply to:", _quote(entry.parent), "They wrote:")
     yield _quote(entry.post)
     if entry.copies:
-        names = [
-            _link(name, copy.url) if copy.url else name
-            for copy in entry.copies
-            for name in [f"{escape(copy.author)} on {escape(copy.platform)}"]
-        ]
+        names = [_link(_byline(copy), copy.url) for copy in entry.copies]
         rest = ", …" if entry.copy_count > len(names) else ""
-        yield f"**{wording.copies(entry)}:** by {', by '.join(names)}{rest}"
-    keywords = ", ".join(wording.unmentioned_keywords(entry))
-    if why := escape(entry.why_matched + (f" Keywords: {keywords}." if keywords else "")):
-        yield f"**Why it matched:** {why}"
+        yield f"**{wording.copies(entry)}:** {', '.join(names)}{rest}"
+    yield f"**Why it matched:** {escape(entry.why_matched)}"
     if entry.draft is None:
         yield f"**{wording.OUTCOMES[entry.status]}.** {escape(entry.why_no_draft)}".rstrip()
         return
@@ -95,6 +89,10 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield "\n".join(grounds)
 
 
+def _byline(post: Entry | Copy) -> str:
+    return f"{escape(post.author)} on {escape(post.platform)}"
+
+
 def _quote(excerpt: Excerpt) -> str:
     # Two spaces end a line without ending its paragraph.
     quoted = "  \n".join(f"> {escape(line)}" for line in excerpt.text.split("\n"))
@@ -104,7 +102,7 @@ def _quote(excerpt: Excerpt) -> str:
 
 
 def _link(label: str, url: str) -> str:
-    return f"[{label}]({_ENTITY.sub('&amp;', url)})"
+    return f"[{label}]({_ENTITY.sub('&amp;', url)})" if url else label
 
 
 def _fenced(text: str) -> str:

@@ -53,8 +53,3 @@ def posted(entry: Entry) -> str:
 
 def copies(entry: Entry) -> str:
     return f"Posted {plural(entry.copy_count, 'more time')}"
-
-
-def unmentioned_keywords(entry: Entry) -> list[str]:
-    """Those that the judge's own reason does not already name."""
-    return [word for word in entry.keywords if word.casefold() not in entry.why_matched.casefold()]
