@@ -21,7 +21,7 @@ def test_hostile_posts_fit_a_phone_and_a_click_selects_a_draft(scout, page):
     set_up(scout)
     scout.plugins.append(Notices("W" * 1000))
     markup = "acme <img src=x><script>alert(1)</script> **b** \u202e"
-    wide = {key: "acme " + "W" * 99_000 for key in ("text", "author", "platform", "parent_text")}
+    wide = dict.fromkeys(("text", "author", "platform", "parent_text"), "acme " + "W" * 99000)
     scout.scan("Is acme local?", markup, wide, "acme Z" + "\u0301" * 900)
     requests = []
     page.on("request", lambda request: requests.append(request.url))

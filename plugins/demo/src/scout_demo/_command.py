@@ -63,9 +63,7 @@ def _scan(workspace: Workspace, offline: bool) -> int:
 
 def _suggest(workspace: Workspace) -> None:
     command, page = workspace.command, workspace.root.absolute() / "digests/latest.html"
-    say(
-        f"\nOpen the digest in a browser:\n  {page.as_uri()}"
-    )
+    say(f"\nOpen the digest in a browser:\n  {page.as_uri()}")
     say("\nAsk for the reasons:")
     for status, lesson in _TOUR.items():
         for evaluation in workspace.store.latest(Query(statuses=[status], limit=1)):

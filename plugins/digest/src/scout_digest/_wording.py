@@ -19,7 +19,7 @@ OUTCOMES = {
 def summary(digest: Digest) -> str:
     ready = sum(len(project.ready) for project in digest.projects)
     pending = sum(len(project.pending) for project in digest.projects)
-    held = f", and {pending:,} waiting for approval" if pending else ""
+    held = f"; {pending:,} waiting for approval" if pending else ""
     drafts = f"{plural(ready, 'draft')} ready below" if ready else "No draft is ready"
     return f"{plural(digest.total, 'relevant post')}. {drafts}{held}."
 

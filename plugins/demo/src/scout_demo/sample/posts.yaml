@@ -82,7 +82,7 @@
   text: Heard my first nightjar of the summer, churring over the heath at dusk.
 - platform: bluesky
   author: rosa-outdoors.example
-  text: There is a nightjar asleep on the branch in this photo. Best camouflage of any bird.
+  text: Birdwatching on the moor gave us two owls, a curlew and one sleepy nightjar. Lovely birds.
 
 # Dropped by the dossiers' own rules: an excluded word, and a muted author.
 - platform: hackernews
