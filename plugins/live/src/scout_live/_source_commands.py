@@ -1,0 +1,166 @@
+"""`scout source`."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, get_origin
+
+import attrs
+import click
+
+from scout_core import (
+    ConfigError,
+    ScoutError,
+    SourceSettings,
+    Workspace,
+    json_option,
+    kinds,
+    pass_workspace,
+    say,
+    say_json,
+    structure,
+    unstructure,
+)
+
+from ._config_edit import one_line, with_source
+from ._health import source_health
+
+_HELP = {
+    "name": "Its cursor and health are kept under this name.",
+    "url": "Its address.",
+    "projects": "A project that it serves, if not all.",
+    "prefilter": "Keep only the posts that have a keyword.",
+    "interval_seconds": "The pause between reads, under `watch`.",
+    "look_back_days": "How far back its first read goes.",
+}
+
+
+@click.group()
+def source() -> None:
+    """Add and list sources."""
+
+
+class _OneForEachSource(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        workspace: Workspace = ctx.obj
+        return workspace.registry.names(kinds.SOURCE)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command_for(ctx.obj, cmd_name) if ctx.obj else None
+
+
+@click.group(cls=_OneForEachSource, subcommand_metavar="PLUGIN [OPTIONS] [KEY=VALUE]...")
+def add() -> None:
+    """Add a source to scout.yaml, leaving the rest of the file as it is.
+
+    `source add PLUGIN --help` lists a plugin's settings. Give each as an option or as KEY=VALUE.
+    """
+
+
+@click.command()
+@json_option
+@pass_workspace
+def list_(workspace: Workspace, as_json: bool) -> None:
+    """List the sources, and how each did when it was last read. `doctor` tries them afresh."""
+    workspace.require()
+    for health in source_health(workspace):
+        if as_json:
+            say_json(health.row())
+        else:
+            say(f"{health.condition:<8} {health.name} {health.summary}")
+            for gap in health.gaps:
+                say(f"{'':<8} It has a gap: {gap}")
+    if not as_json and not workspace.config.sources:
+        say(f"There is no source yet. Add one with `{workspace.command} source add`.")
+
+
+def _command_for(workspace: Workspace, plugin: str) -> click.Command:
+    component = workspace.find(kinds.SOURCE, plugin)
+    named = component.settings or SourceSettings
+    cls: Any = resolve_name(named) if isinstance(named, str) else named
+    fields = attrs.fields_dict(attrs.resolve_types(cls))
+
+    def run(pairs: Sequence[str], /, **options: Any) -> None:
+        entry = {"plugin": plugin} | {k: v for k, v in options.items() if v not in (None, ())}
+        for pair in pairs:
+            key, equals, value = pair.partition("=")
+            key = key.strip().replace("-", "_")
+            if not equals or not key.isidentifier() or key == "plugin":
+                raise click.UsageError(f"give each setting as KEY=VALUE, such as url={pair}")
+            entry[key] = (*entry.get(key, ()), value) if _is_list(fields.get(key)) else value
+        for key in (key for key in entry if _is_list(fields.get(key))):
+            entry[key] = [item.strip() for each in entry[key] for item in each.split(",")]
+        _add(workspace, structure(entry, cls, f"source add {plugin}"))
+
+    options = [_option(field) for name, field in fields.items() if name != "plugin"]
+    return click.Command(
+        plugin,
+        params=[click.Argument(["_pairs"], nargs=-1, metavar="[KEY=VALUE]..."), *options],
+        callback=lambda _pairs, **given: run(_pairs, **given),
+        help=component.summary,
+        short_help=component.summary,
+    )
+
+
+def _is_list(field: Any) -> bool:
+    return field is not None and get_origin(field.type) is tuple
+
+
+def _option(field: Any) -> click.Option:
+    flag = field.name.replace("_", "-")
+    notes = [field.metadata.get("help") or _HELP.get(field.name, "")]
+    if _is_list(field):
+        notes.append("Repeat for more.")
+    if field.default is attrs.NOTHING:
+        notes.append("[required]")
+    elif isinstance(field.default, str | int | float) and field.default != "":
+        notes.append(
+            f"[default: {str(field.default).lower() if field.type is bool else field.default}]"
+        )
+    help = " ".join(notes).strip()
+    if field.type is bool:
+        return click.Option([f"--{flag}/--no-{flag}"], default=None, help=help)
+    metavar = "N" if field.type in (int, float) else "TEXT"
+    return click.Option([f"--{flag}"], multiple=_is_list(field), metavar=metavar, help=help)
+
+
+def _add(workspace: Workspace, settings: SourceSettings) -> None:
+    workspace.require()
+    before = workspace.config
+    for other in before.sources:
+        if other.name == settings.name or attrs.evolve(other, name="") == settings:
+            raise ScoutError(f"scout.yaml already has the source {other.name}; edit it there")
+    if unknown := settings.projects and set(settings.projects) - set(workspace.dossiers()):
+        raise ConfigError(f"source add: projects: no dossier for {min(unknown)!r}")
+    workspace.build(kinds.SOURCE, settings.plugin, settings)
+    entry = {
+        key: int(value) if isinstance(value, float) and value.is_integer() else value
+        for key, value in ({"plugin": settings.plugin} | unstructure(settings)).items()
+    }
+
+    path = (workspace.root / "scout.yaml").resolve()
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".scout-") as folder:
+        trial = Path(folder, "scout.yaml")
+        trial.write_bytes(with_source(path.read_bytes() if path.exists() else b"", entry))
+        wanted = attrs.evolve(before, sources=(*before.sources, settings))
+        if _read(workspace.at(trial.parent)) != attrs.asdict(wanted):
+            raise ScoutError(
+                f"could not add to {path} as it is laid out, so it was left alone. "
+                f"Add this to its `sources` yourself:\n  - {one_line(entry)}"
+            )
+        if path.exists():
+            shutil.copymode(path, trial)
+        trial.replace(path)
+    say(f"Added the source {wanted.sources[-1].name} to {workspace.root / 'scout.yaml'}.")
+    say(
+        f"Next: `{workspace.command} scan` reads it once, and `{workspace.command} watch` for ever."
+    )
+
+
+def _read(workspace: Workspace) -> dict[str, Any] | None:
+    try:
+        return attrs.asdict(workspace.config)
+    except ConfigError:
+        return None
