@@ -86,12 +86,12 @@ def _command_for(workspace: Workspace, plugin: str) -> click.Command:
         entry = {"plugin": plugin} | {k: v for k, v in options.items() if v not in (None, ())}
         for pair in pairs:
             key, equals, value = pair.partition("=")
-            key = key.strip().replace("-", "_")
+            key = key.strip().lower().replace("-", "_")
             if not equals or not key.isidentifier() or key == "plugin":
                 raise click.UsageError(f"give each setting as KEY=VALUE, such as url={pair}")
             entry[key] = (*entry.get(key, ()), value) if _is_list(fields.get(key)) else value
         for key in (key for key in entry if _is_list(fields.get(key))):
-            entry[key] = [item.strip() for each in entry[key] for item in each.split(",")]
+            entry[key] = [item for each in entry[key] for item in _items(each)]
         _add(workspace, structure(entry, cls, f"source add {plugin}"))
 
     options = [_option(field) for name, field in fields.items() if name != "plugin"]
@@ -102,6 +102,11 @@ def _command_for(workspace: Workspace, plugin: str) -> click.Command:
         help=component.summary,
         short_help=component.summary,
     )
+
+
+def _items(text: str) -> list[str]:
+    """`a,b` and `[a, b]` are both two items."""
+    return [item.strip() for item in text.strip("[]").split(",")]
 
 
 def _is_list(field: Any) -> bool:

@@ -1,0 +1,109 @@
+import codecs
+
+import pytest
+from attrs import frozen
+
+from scout_core import Component, SourceSettings, kinds
+from scout_core.testing import FakeSource, Plugin
+
+
+@frozen(kw_only=True)
+class ChatSettings(SourceSettings):
+    rooms: tuple[str, ...]
+    page_size: int = 50
+
+
+@pytest.fixture(autouse=True)
+def sources(scout):
+    chat = Component(kinds.SOURCE, "chat", "1", lambda *_: None, settings=ChatSettings)
+    scout.plugins += [Plugin(chat), FakeSource(name="old"), FakeSource(name="new")]
+
+
+NEW = "- {plugin: new}\n"
+LAYOUTS = {
+    "empty": ("", f"sources:\n  {NEW}"),
+    "comments": ("# Café", f"# Café\nsources:\n  {NEW}"),
+    "bare document": ("---\n", f"---\nsources:\n  {NEW}"),
+    "braces": ("{}\n", f"sources:\n  {NEW}"),
+    "other keys": ("drafter: facts # é\n", f"drafter: facts # é\nsources:\n  {NEW}"),
+    "end marker": ("drafter: facts\n...\n", f"drafter: facts\nsources:\n  {NEW}...\n"),
+    "no value": ("Sources: # none\ncritic: x\n", f"Sources: # none\n  {NEW}critic: x\n"),
+    "null": ("sources: ~\n", "sources: [{plugin: new}]\n"),
+    "empty list": ("sources: [] # none\n", "sources: [{plugin: new}] # none\n"),
+    "brackets": ("sources: [old, # é\n ]\n", "sources: [old, {plugin: new}, # é\n ]\n"),
+    "one name": ("sources: old\n", "sources: [old, {plugin: new}]\n"),
+    "one entry": (
+        "sources:\n  plugin: old # é\n  name: 010\ncritic: x\n",
+        f"sources:\n  - plugin: old # é\n    name: 010\n  {NEW}critic: x\n",
+    ),
+    "json": ('{"critic": "x"}\n', '{"critic": "x", sources: [{plugin: new}]}\n'),
+    "flush list": ("sources:\n- old", f"sources:\n- old\n{NEW}"),
+    "block list": (
+        "sources:\n    - plugin: old # 🦀\n      name: a-b\n\n# Judging\ncritic: x\n",
+        f"sources:\n    - plugin: old # 🦀\n      name: a-b\n    {NEW}\n# Judging\ncritic: x\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_rest_of_the_file_stays_as_it_was(scout, layout):
+    before, after = LAYOUTS[layout]
+    path = scout.write("scout.yaml", before)
+    scout.run("source", "add", "new")
+    assert path.read_text() == after
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_so_do_its_encoding_line_ends_and_permissions(scout, encoding):
+    before, after = (
+        (codecs.BOM_UTF8.decode() + text).replace("\n", "\r\n").encode(encoding)
+        for text in LAYOUTS["block list"]
+    )
+    path = scout.write("scout.yaml", before)
+    path.chmod(0o640)
+    scout.run("source", "add", "new")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (after, 0o640)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ["--rooms", "007", "--rooms", "#b: c", "--page-size", "9", "--prefilter"],
+        ["rooms=007, #b: c", "page-size=9", "prefilter=yes"],
+        ["rooms=[007,#b: c]", "Page_Size=9", "--prefilter"],
+    ],
+)
+def test_settings_come_as_options_or_as_pairs(scout, settings):
+    scout.run("source", "add", "chat", *settings)
+    assert scout.open().config.sources == (
+        ChatSettings(
+            plugin="chat", name="chat", rooms=("007", "#b: c"), page_size=9, prefilter=True
+        ),
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["chat"], 2, "rooms: required"),
+        (["chat", "rooms=a", "pagesize=1"], 2, "the nearest is 'page_size'"),
+        (["chat", "rooms=a", "--page-size", "many"], 2, "page_size: expected a whole number"),
+        (["chat", "rooms=a", "--projects", "absent"], 2, "no dossier for 'absent'"),
+        (["new", "http://127.0.0.1/feed?a=b"], 2, "KEY=VALUE"),
+        (["reddit"], 2, "no source named 'reddit'"),
+        (["old"], 1, "already has the source old"),
+        (["new", "--name", "old"], 1, "already has the source old"),
+    ],
+)
+def test_a_bad_source_is_refused_before_anything_is_written(scout, arguments, status, message):
+    path = scout.write("scout.yaml", "sources: [old]\n")
+    assert message in scout.run("source", "add", *arguments, status=status).stderr
+    assert path.read_text() == "sources: [old]\n"
+    assert list(scout.root.iterdir()) == [path]
+
+
+def test_every_source_has_help_and_hacker_news_needs_no_setting(scout):
+    for name in scout.open().registry.names(kinds.SOURCE):
+        assert "--look-back-days" in scout.run("source", "add", name, "--help").stdout
+    scout.run("source", "add", "hackernews")
+    assert [row["condition"] for row in scout.rows("source", "list")] == ["new"]
