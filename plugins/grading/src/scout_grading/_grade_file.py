@@ -19,6 +19,7 @@ from ._submissions import Submission, resolve
 from ._writer import state_manager
 
 _PROBLEMS_SHOWN = 20
+_COLUMNS = ("evaluation_id", "post_id", "platform", "project", "relevant", *FIELDS)
 # What `list --json` and `grade list --json` print, so that either can be edited and imported.
 _BESIDE_A_GRADE = {
     "answered", "author", "created_at", "draft", "drawn", "edited", "evaluation_id",
@@ -53,7 +54,7 @@ def import_grades(
     """Returns how many rows there were, and the grades that changed."""
     entries: list[_Entry] = []
     problems: list[tuple[int, str]] = []
-    for row in read_rows(file, ("evaluation_id", "post_id")):
+    for row in read_rows(file, _COLUMNS):
         try:
             if isinstance(row, BadRow):
                 raise ValueError(row.problem)
@@ -181,7 +182,7 @@ def _latest(entry: _Entry, matches: Sequence[_Match]) -> int:
 
 
 def _refusal(file: str, problems: Sequence[tuple[int, str]]) -> ScoutError:
-    lines = [f"{file}: line {line}: {problem}" for line, problem in problems[:_PROBLEMS_SHOWN]]
+    lines = [f"{file}, line {line}: {problem}" for line, problem in problems[:_PROBLEMS_SHOWN]]
     more = f" The first {_PROBLEMS_SHOWN} are above." if len(problems) > len(lines) else ""
     return ScoutError(
         "\n".join([*lines, f"{plural(len(problems), 'row')} to fix.{more} Nothing was imported."])
