@@ -85,3 +85,13 @@ def test_skipped_items_are_named_and_the_rest_kept(scout):
     watching(scout, FakeSource(Batch((Post(text="a"),), skipped=("item 7: no text",))))
     assert "skipped item 7: no text" in scout.run("scan", status=3).stderr
     assert texts(scout) == ["a"]
+
+
+def test_a_source_that_never_finishes_its_first_run_still_brings_news(scout):
+    source = FakeSource(Post(text="acme old", created_at=scout.clock()), SourceError("in part"))
+    watching(scout, source)
+    scout.scan(status=3)
+    scout.clock.advance(hours=1)
+    source.script.insert(1, Post(text="acme new", created_at=scout.clock()))
+    scout.scan(status=3)
+    assert [each.backfill for each in scout.open().store.evaluations([1, 2])] == [True, False]

@@ -30,6 +30,7 @@ def test_the_core_alone_starts_and_names_the_plugin_that_is_lacking(scout):
     scout.dossier()
     assert "scan" in scout.run("--help").stdout
     assert "scout-digest" in scout.run("digest", status=2).stderr
+    assert "scout-scaffold" in scout.run("plugins", "new", status=2).stderr
     assert "scout-keywords" in scout.run("scan", status=2).stderr
     assert "scout-store-sqlite" in scout.run("list", status=2).stderr
 
@@ -40,7 +41,10 @@ def test_the_catalog_knows_where_everything_that_a_user_names_comes_from(scout):
         f"{row['kind']}/{row['name']}"
         for row in scout.rows("plugins", "list")
         if row["kind"] in named and row["distribution"] != "scout-core"
-        if f"{row['distribution']} " not in where_to_get(row["kind"], row["name"])
+        if not any(
+            f"{row['distribution']} " in where_to_get(row["kind"], name)
+            for name in (row["name"], row["name"].split()[0])
+        )
     ]
     assert unknown == []
 

@@ -22,7 +22,16 @@ from ._records.dossier import (
 )
 from ._records.drafts import Draft, Segment
 from ._records.evaluations import Assessment, Check, Evaluation, Oversight, Section, Status
-from ._records.posts import Batch, Deletion, Erasure, Platform, Post, canonical_json, sha256
+from ._records.posts import (
+    MAX_POST_CHARACTERS,
+    Batch,
+    Deletion,
+    Erasure,
+    Platform,
+    Post,
+    canonical_json,
+    sha256,
+)
 from ._records.verdicts import (
     Case,
     Critique,
@@ -33,19 +42,21 @@ from ._records.verdicts import (
     Verdict,
     Violation,
 )
+from ._scan.intake import Intake
 from ._scan.scan import Scan
 from ._store import Arrival, Candidate, Query, SourceState, Store
 from ._terminal import log, plural, printable, progress, say, say_json
 from ._workspace import Workspace
 
 __all__ = [
-    "Arrival", "Assessment", "Batch", "Candidate", "Case", "Check", "ConfigError", "Critic",
-    "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure", "Evaluation", "Examples",
-    "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity", "Judge", "Judgment", "Keyword",
-    "KnownGap", "Matcher", "Moment", "Oversight", "Platform", "Post", "Postponed", "Prohibition",
-    "Proposal", "Query", "Ranker", "Resource", "Scan", "ScoutError", "Section", "Segment", "Source",
-    "SourceError", "SourceSettings", "SourceState", "Status", "Store", "StoreError", "Verdict",
-    "Violation", "Workspace", "canonical_json", "explain", "finish_scan", "json_option", "log",
-    "parse_time", "pass_workspace", "plural", "prepare_scan", "printable", "progress", "read_yaml",
-    "say", "say_json", "sha256", "structure", "unstructure",
+    "MAX_POST_CHARACTERS", "Arrival", "Assessment", "Batch", "Candidate", "Case", "Check",
+    "ConfigError", "Critic", "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure",
+    "Evaluation", "Examples", "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity", "Intake",
+    "Judge", "Judgment", "Keyword", "KnownGap", "Matcher", "Moment", "Oversight", "Platform",
+    "Post", "Postponed", "Prohibition", "Proposal", "Query", "Ranker", "Resource", "Scan",
+    "ScoutError", "Section", "Segment", "Source", "SourceError", "SourceSettings", "SourceState",
+    "Status", "Store", "StoreError", "Verdict", "Violation", "Workspace", "canonical_json",
+    "explain", "finish_scan", "json_option", "log", "parse_time", "pass_workspace", "plural",
+    "prepare_scan", "printable", "progress", "read_yaml", "say", "say_json", "sha256", "structure",
+    "unstructure",
 ]  # fmt: skip

@@ -4,13 +4,23 @@ _PLUGINS = {
     "compare": ["command/compare"],
     "demo": ["command/demo"],
     "digest": ["command/digest", "command/export"],
-    "embedding": ["evaluator/embedding"],
+    "embedding": ["evaluator/embedding", "model/embedding"],
     "facts": ["drafter/facts", "evaluator/rule_critic"],
-    "gates": ["command/gate", "evaluator/content_invariants", "evaluator/author_rate"],
+    "gates": ["command/gate", "evaluator/author_rate", "evaluator/content_invariants"],
+    "grading": ["command/feedback", "command/grade", "command/stats"],
     "keywords": ["evaluator/keywords", "matcher/keywords"],
+    "llm": ["command/project accept", "command/prompt", "command/usage", "drafter/llm",
+        "evaluator/cascade", "evaluator/llm", "evaluator/response_quality"],
+    "model-anthropic": ["model/anthropic"],
+    "model-openai": ["model/openai"],
+    "scaffold": ["command/plugins new"],
+    "source-discord": ["source/discord"],
+    "source-farcaster": ["source/farcaster", "source/farcaster-hub"],
     "source-file": ["source/file"],
+    "source-hackernews": ["source/hackernews"],
+    "source-rss": ["source/rss"],
     "store-sqlite": ["store/sqlite"],
-}
+}  # fmt: skip
 
 
 def where_to_get(kind: str, name: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from attrs import evolve
+
 from scout_core import Arrival, Post, sha256
 
 from ._database import Database
@@ -43,6 +45,7 @@ def post_from(row: Any) -> Post:
 
 
 def add_posts(db: Database, arrivals: Sequence[Arrival], now: datetime) -> int:
+    arrivals = _without_erased_parents(db, arrivals)
     prints = [fingerprint(each.post.platform, each.post.id) for each in arrivals]
     query = Posts.select(Posts.id, Posts.fingerprint, Posts.erased)
     known = {row.fingerprint: row for row in db.rows_in(query, Posts.fingerprint, set(prints))}
@@ -57,6 +60,23 @@ def add_posts(db: Database, arrivals: Sequence[Arrival], now: datetime) -> int:
     return added
 
 
+def _parent_fingerprint(post: Post) -> str | None:
+    return fingerprint(post.platform, post.parent_id) if post.parent_id else None
+
+
+def _without_erased_parents(db: Database, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    """A new reply would otherwise bring an erased post's text back."""
+    parents = [_parent_fingerprint(each.post) for each in arrivals]
+    query = Posts.select(Posts.fingerprint).where(Posts.erased)
+    erased = {row[0] for row in db.rows_in(query, Posts.fingerprint, set(parents) - {None})}
+    return [
+        evolve(each, post=evolve(each.post, parent_id="", parent_text="", parent_author_id=""))
+        if parent in erased
+        else each
+        for each, parent in zip(arrivals, parents, strict=True)
+    ]
+
+
 def _post_row(key: str, arrival: Arrival, now: datetime) -> dict[str, Any]:
     post = arrival.post
     return {
@@ -68,9 +88,7 @@ def _post_row(key: str, arrival: Arrival, now: datetime) -> dict[str, Any]:
         "author_key": name_key(post.author_id),
         "author_name_key": name_key(post.author),
         "parent_author_key": name_key(post.parent_author_id) if post.parent_author_id else None,
-        "parent_fingerprint": fingerprint(post.platform, post.parent_id)
-        if post.parent_id
-        else None,
+        "parent_fingerprint": _parent_fingerprint(post),
         "parent_id": post.parent_id,
         "parent_author_id": post.parent_author_id,
         "url": post.url,

@@ -50,10 +50,8 @@ def add(workspace: Workspace, /, **keys: Any) -> None:
     text = yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100)
     path.write_text(text + _ADVICE, encoding="utf-8")
     say(f"Wrote {path}. Add facts to it, and Scout will draft replies from them.")
-    command = workspace.command
-    say(
-        f"Next: `{command} source add PLUGIN` and `{command} scan`, or `{command} scan --from FILE`."
-    )
+    scout = workspace.command
+    say(f"Next: `{scout} source add PLUGIN` and `{scout} scan`, or `{scout} scan --from FILE`.")
 
 
 @click.command()

@@ -41,10 +41,13 @@ class Shell(click.Group):
         )(self)
         click.option("--debug", is_flag=True, help="Show tracebacks.")(self)
         click.version_option(package_name="scout-core", prog_name="scout")(self)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         log.handlers, log.propagate = [TerminalLog()], False
         log.setLevel(logging.INFO)
-        for failure in registry.failures:
+        for failure in self._registry.failures:
             log.warning("%s", failure)
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return self._children("")
@@ -95,6 +98,10 @@ class Shell(click.Group):
         try:
             with self._workspace(ctx) as ctx.obj:
                 return super().invoke(ctx)
+        except click.NoSuchCommand as error:
+            group = error.ctx.command_path.split()[1:] if error.ctx else []
+            error.message += where_to_get("command", " ".join([*group, error.command_name]))
+            raise
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:

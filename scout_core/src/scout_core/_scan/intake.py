@@ -1,7 +1,7 @@
 """Reads one source into the store, each batch in one transaction with its cursor."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from threading import Event
 from typing import Any
 
@@ -17,6 +17,7 @@ from .._store import Arrival, SourceState
 from .._terminal import log
 from .._workspace import Workspace
 
+_NEVER = datetime.max.replace(tzinfo=UTC)
 _GAPS_KEPT = 20
 _SKIPS_SHOWN = 100
 
@@ -68,10 +69,12 @@ class Intake:
     def _catch_up(self, request: Fetch, on_batch: Callable[[int], None]) -> None:
         cursor, searched = self._state.cursor, self._state.searched
         first_run = bool(self.settings.name) and not searched
-        self._read(evolve(request, cursor=cursor), on_batch, backfill=first_run)
+        # A source that fails in part repeats its first run, and what is written meanwhile is news.
+        old_until = (self._state.last_success or _NEVER) if first_run else None
+        self._read(evolve(request, cursor=cursor), on_batch, old_until=old_until)
         widened = [each for each in self._dossiers if not _searches(each) <= searched]
         if widened and cursor is not None and not first_run and not request.stop.is_set():
-            self._read(evolve(request, dossiers=widened), on_batch, backfill=True, aside=True)
+            self._read(evolve(request, dossiers=widened), on_batch, old_until=_NEVER, aside=True)
         if not request.stop.is_set():
             searched = frozenset[str]().union(*map(_searches, self._dossiers))
             self._save(searched=searched, last_success=self._workspace.now(), last_error="")
@@ -81,15 +84,16 @@ class Intake:
         request: Fetch,
         on_batch: Callable[[int], None],
         *,
-        backfill: bool = False,
+        old_until: datetime | None = None,
         aside: bool = False,
     ) -> None:
-        """Commit each batch. A look-back that is `aside` leaves the source's cursor alone."""
+        """Commit each batch. In a look-back, posts are backfill up to `old_until`, and one that is
+        `aside` leaves the source's cursor alone."""
         workspace, source = self._workspace, self.settings.name or self.settings.plugin
         for batch in self._source.fetch(request):
             now = workspace.now()
             arrivals = [
-                Arrival(post, projects, source, self._source.live, backfill)
+                Arrival(post, projects, source, self._source.live, _is_old(post, old_until))
                 for post in batch.posts
                 if (projects := self._projects_for(post, request.dossiers))
             ]
@@ -136,6 +140,10 @@ class Intake:
         self._state = evolve(self._state, **changes)
         if self.settings.name:
             self._workspace.store.save_source_state(self._state)
+
+
+def _is_old(post: Post, until: datetime | None) -> bool:
+    return until is not None and (post.created_at or until) <= until
 
 
 def _searches(dossier: Dossier) -> set[str]:

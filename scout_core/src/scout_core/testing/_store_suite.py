@@ -179,6 +179,8 @@ class StoreSuite:
         assert "secret" not in repr(store.evaluations(ids))
         assert _add(store, post) == 0
         assert [each.post.text for each in store.latest(EVERYTHING)] == ["b"]
+        _add(store, evolve(reply, id="later"))
+        assert "secret" not in repr(_waiting(store))
 
     def test_a_source_keeps_its_state(self, store: Store) -> None:
         assert store.source_state("feed") == SourceState("feed")
