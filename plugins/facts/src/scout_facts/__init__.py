@@ -32,3 +32,8 @@ def scout_components() -> list[Component]:
             _RULES,
         ),
     ]
+
+
+@hookimpl
+def scout_sections() -> dict[str, str]:
+    return {"facts": f"{__name__}._matching:Settings"}

@@ -1,0 +1,29 @@
+"""What other plugins may ask about facts."""
+
+from typing import cast
+
+from scout_core import Case, Evaluation, Fact, Workspace, kinds
+
+from ._drafter import FactsDrafter
+
+__all__ = ["nearest_facts", "unanswered"]
+
+
+def nearest_facts(workspace: Workspace, case: Case, limit: int) -> list[Fact]:
+    """Up to `limit` of the dossier's facts, nearest the post first, as `facts.matching` says."""
+    if not case.dossier.facts:
+        return []
+    drafter = cast(FactsDrafter, workspace.get(kinds.DRAFTER, "facts"))
+    [ranking] = drafter.matcher.rank([case], limit)
+    return [fact for fact, _ in ranking.facts]
+
+
+def unanswered(evaluation: Evaluation) -> bool:
+    """Whether a drafter, any drafter, abstained on this post, and not because of a known gap."""
+    return any(
+        verdict.step == "draft"
+        and verdict.value == "abstain"
+        and verdict.by.kind == kinds.DRAFTER.name
+        and verdict.details.get("cause") != "known_gap"
+        for verdict in evaluation.verdicts
+    )
