@@ -213,7 +213,9 @@ def test_no_secret_is_in_an_error_or_a_log(server, stop, caplog):
     assert KEY[:6] not in shown
 
 
-@pytest.mark.parametrize("url", ["", "feed.xml", "file:///feed.xml", "http://127.0.0.1:x", "http://"])
+@pytest.mark.parametrize(
+    "url", ["", "feed.xml", "file:///feed.xml", "http://127.0.0.1:x", "http://"]
+)
 def test_only_http_addresses_are_used(url):
     with pytest.raises(SourceError, match="starts with http"):
         Client("Acme", url, error=SourceError).get()

@@ -47,14 +47,15 @@ def short_hash(*parts: str) -> str:
 
 def parse_feed(reply: Reply) -> list[Entry]:
     _refuse_entity_bomb(reply.content)
+    content = re.sub(rb"&#([0-9]+|[xX][0-9a-fA-F]+);?", _legal_reference, reply.content)
     feed = feedparser.parse(
-        BytesIO(reply.content),  # Given a string, it would open the file or URL of that name.
+        BytesIO(content),  # Given a string, it would open the file or URL of that name.
         response_headers={"content-type": reply.headers.get("content-type", "")},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
     if not feed.get("version") and not feed.entries:
-        raise SourceError("this is not an RSS or Atom feed; give the feed's address, not a page's")
+        raise SourceError("this is not an RSS or Atom feed; check `url`")
     return [_entry(each, reply.url) for each in feed.entries]
 
 
@@ -65,6 +66,14 @@ def _refuse_entity_bomb(content: bytes) -> None:
         raise SourceError("the feed's XML entities could expand to more than 50 MB")
 
 
+def _legal_reference(found: re.Match[bytes]) -> bytes:
+    """feedparser gives up a whole feed for one reference to a number that is no character."""
+    digits = found[1][:20].lower()
+    code = int(digits[1:], 16) if digits.startswith(b"x") else int(digits)
+    is_legal = digits == found[1].lower() and (code < 0xD800 or 0xE000 <= code <= 0x10FFFF)
+    return found[0] if is_legal else b"&#xFFFD;"
+
+
 def _entry(entry: Any, base: str) -> Entry:
     title, _ = _words(entry.get("title_detail"))
     body, links = _words(next(iter(entry.get("content", [])), None))
@@ -72,7 +81,7 @@ def _entry(entry: Any, base: str) -> Entry:
         body, links = _words(entry.get("summary_detail"))
     # feedparser takes a guid for the link where there is none, even if it is no address.
     link = entry.get("link", "")
-    is_guid = entry.get("guidislink") and "://" not in link
+    is_guid = link == entry.get("id") and "://" not in link
     reply = entry.get("thr_in-reply-to")
     return Entry(
         guid=entry.get("id", ""),
