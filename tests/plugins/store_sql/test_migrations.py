@@ -85,3 +85,8 @@ def test_a_file_that_is_no_database_is_left_alone(scout):
     path = scout.write("scout.db", "my notes, " * 100)
     assert "not a database" in scout.run("list", status=1).stderr
     assert path.read_text() == "my notes, " * 100
+
+
+def test_a_database_in_a_missing_folder_says_what_to_check(scout):
+    scout.configure(store="sqlite:///nowhere/scout.db")
+    assert "Check that its folder exists" in scout.run("list", status=1).stderr

@@ -108,7 +108,9 @@ class Sqlite(Database):
             self.connection.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def describe(self, error: Exception) -> str:
-        code = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+        while hasattr(error, "orig"):  # peewee wraps the driver's error, sometimes twice.
+            error = error.orig
+        code = getattr(error, "sqlite_errorname", "")
         advice = next((text for name, text in _ADVICE.items() if code.startswith(name)), "")
         return f"{error}. {advice}".strip()
 

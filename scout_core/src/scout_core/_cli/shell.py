@@ -100,8 +100,8 @@ class Shell(click.Group):
                 return super().invoke(ctx)
         except click.NoSuchCommand as error:
             group = error.ctx.command_path.split()[1:] if error.ctx else []
-            error.message += where_to_get("command", " ".join([*group, error.command_name]))
-            raise
+            advice = where_to_get("command", " ".join([*group, error.command_name]))
+            raise click.UsageError(error.format_message() + advice, error.ctx) from error
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
