@@ -116,6 +116,7 @@ class PolledSuite(SourceSuite):
         assert sorted(stored(scout)) == ["acme 1", "acme 3"]
         assert scout.scan()["skipped"] == 0
 
+    @pytest.mark.slow
     def test_a_post_from_the_future_hides_no_other(self, scout, service):
         service.publish(1, "acme from the future", ago(scout, days=-400))
         assert scout.scan()["new"] == 1
@@ -173,6 +174,7 @@ class PagedSuite(PolledSuite):
         assert 0 < scout.scan()["new"] < self.many
         assert stored(scout).keys() == texts
 
+    @pytest.mark.slow
     def test_a_first_run_looks_back_as_far_as_it_says(self, scout, service):
         service.publish(1, "acme too old", ago(scout, days=self.look_back_days, minutes=1))
         service.publish(2, "acme old", ago(scout, days=self.look_back_days, minutes=-1))

@@ -156,6 +156,7 @@ def test_a_compressed_reply_is_read(server, ask):
     assert ask().data == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["identity", "gzip"])
 def test_an_endless_reply_is_refused_in_bounded_memory(server, ask, encoding):
     def compressed(pieces):

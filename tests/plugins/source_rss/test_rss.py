@@ -34,7 +34,7 @@ class TestFeeds(PolledSuite):
         assert answered(scout) == [question.text]
 
     @pytest.mark.parametrize("link", ["", "https://a.example/", "https://a.example/{}"])
-    @pytest.mark.parametrize("guid", ["", "same"])
+    @pytest.mark.parametrize("guid", ["same", pytest.param("", marks=pytest.mark.slow)])
     def test_items_that_share_a_guid_are_all_kept_once(self, scout, service, guid, link):
         def publish(number):
             at = scout.clock.now
@@ -80,6 +80,7 @@ class TestFeeds(PolledSuite):
             warnings.append("left the feed unread" in scout.run("scan").stderr)
         assert warnings == [False, False, True]
 
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         ("prolog", "encoding", "content_type"),
         [

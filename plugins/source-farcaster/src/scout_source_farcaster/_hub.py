@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any
 
 from scout_core import Batch, Post, SourceError
-from scout_http.api import Client, Poll, PolledSource, api_root, read_items, sweep
+from scout_http.api import Client, Listing, Poll, PolledSource, api_root, read_items, sweep
 
 from ._casts import permalink, usernames
 from ._settings import HubSettings
@@ -41,14 +41,11 @@ class Hub(PolledSource[HubSettings]):
         return {name: sweep(poll, name, each, overlap=overlap) for name, each in listings.items()}
 
 
-class _Casts:
+class _Casts(Listing):
     """A listing of the casts about one subject."""
 
     def __init__(self, client: Client, name_of: Callable[[int], str], subject: str) -> None:
         self._client, self._name_of, self._subject = client, name_of, subject
-
-    def pages(self, floor: float, ceiling: float | None) -> Iterator[Sequence[Any]]:
-        raise NotImplementedError
 
     def _follow(self, path: str, **params: object) -> Iterator[Sequence[Any]]:
         """A shard that has ended starts again, so it is `sweep` that sees when nothing is new."""

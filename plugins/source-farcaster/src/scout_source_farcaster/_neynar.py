@@ -8,7 +8,16 @@ from threading import Event
 from typing import Any
 
 from scout_core import Batch, Post, SourceError, parse_time
-from scout_http.api import Client, Poll, PolledSource, api_root, read_items, secret_from, sweep
+from scout_http.api import (
+    Client,
+    Listing,
+    Poll,
+    PolledSource,
+    api_root,
+    read_items,
+    secret_from,
+    sweep,
+)
 
 from ._casts import Cast, by_hash, listing_in, parse_cast, usernames
 from ._settings import NeynarSettings
@@ -53,14 +62,11 @@ class Neynar(PolledSource[NeynarSettings]):
         return parts
 
 
-class _Casts:
+class _Casts(Listing):
     """A listing of the casts about one subject."""
 
     def __init__(self, client: Client, settings: NeynarSettings, subject: str) -> None:
         self._client, self._min_score, self._subject = client, settings.min_user_score, subject
-
-    def pages(self, floor: float, ceiling: float | None) -> Iterator[Sequence[Any]]:
-        raise NotImplementedError
 
     def _follow(self, path: str, **params: object) -> Iterator[Sequence[Any]]:
         cursor, used = None, {None}

@@ -9,7 +9,16 @@ from typing import Any
 from attrs import evolve
 
 from scout_core import Batch, Post, SourceError, log
-from scout_http.api import MALFORMED, Client, Poll, PolledSource, api_root, read_items, sweep
+from scout_http.api import (
+    MALFORMED,
+    Client,
+    Listing,
+    Poll,
+    PolledSource,
+    api_root,
+    read_items,
+    sweep,
+)
 
 from ._items import item_text, parse_hit
 from ._settings import Settings
@@ -52,7 +61,7 @@ class HackerNews(PolledSource[Settings]):
         }
 
 
-class _Search:
+class _Search(Listing):
     def __init__(self, poll: Poll, query: Mapping[str, str], lookups: int) -> None:
         self._client, self._may_match = poll.client, poll.request.may_match
         self._query, self._lookups_left = query, lookups
