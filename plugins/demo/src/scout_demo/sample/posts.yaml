@@ -32,7 +32,7 @@
   text: Is PantryDB free to use in a commercial app? Which licence is it under?
 - platform: discord
   author: fern-ships.example
-  text: One more about PantryDB. Can I take a backup without stopping the app?
+  text: With PantryDB, can I take a backup without stopping the app?
 
 # Known gaps, which the dossiers leave to a person.
 - platform: hackernews
@@ -54,7 +54,7 @@
   text: Thanks, reproduced. A fix is on its way.
 - platform: farcaster
   author: juno-makes.example
-  text: Swapped 400 lines of JSON juggling for PantryDB and my queries got ten times faster 🎉
+  text: Moved my app to PantryDB as its local database, and queries got ten times faster 🎉
 - platform: hackernews
   author: kit-the-greybeard.example
   text: Daylight saving ended, so our 01:30 cron jobs billed everybody twice. Use UTC, friends.
