@@ -94,7 +94,7 @@ def _plain(text: str) -> str:
 
 
 def _fitted(segments: list[Segment], case: Case, platform: Platform) -> list[Segment]:
-    """Leave out framings, then the last segments, until it fits. If it never does, a gate says so."""
+    """Leave out framings, then the last segments, until it fits. If it can't, a gate says so."""
     shorter = [segment for segment in segments if segment.type != "framing"]
     for attempt in (segments, *(shorter[:end] for end in range(len(shorter), 0, -1))):
         text = Draft("answer", tuple(attempt)).render(case.dossier)

@@ -28,12 +28,21 @@ _ASSERTING = re.compile(
     r"|fastest|cheapest|safest|superior|inferior|great|amazing|free|always|never|only)\b"
     r"|\w - \w|--"
 )
+_SECRET = re.compile(r"(?i)\b(?:password|passphrase|seed phrase|(?:private|secret|api) key)")
+# "Have you tried ...?" is advice, and only the dossier may give that.
+_SUGGESTING = re.compile(
+    r"(?i)(?!(?:what|which|how) (?:\w+ )?(?:have|did) you (?:tried|try)(?: so far)?\?)"
+    r".*?\b(?:try|tried|trying(?! to)|consider\w*|switch\w*|check\w* out|look\w* (?:at|into)|seen"
+    r"|visit\w*|buy|(?:how|what) about)\b(.*)"
+)
+_NEUTRAL = {"a", "an", "it", "the", "this", "to", "yet", "your"}
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _PROJECT = "project0"
 _TERM = "term0"
 # The project may be what a question ends on, or asks the author about, and never its subject.
 _ABOUT_THE_PROJECT = re.compile(
-    rf"{_PROJECT}(?!\?|(?: for| with| on| in| yet| before)\?|(?: version)? (?:are|do|did|have) you\b)"
+    rf"{_PROJECT}(?!\?|(?: for| with| on| in| yet| before)\?"
+    r"|(?: version)? (?:are|do|did|have) you\b)"
 )
 
 
@@ -54,11 +63,15 @@ def fault_of(question: str, dossier: Dossier) -> str | None:
         return f"A question may not make a claim, as {asserting[0]!r} can."
     if _ABOUT_THE_PROJECT.search(text):
         return f"A question may not say anything about {dossier.title}."
-    words = _WORD.findall(text)[1:]
-    if names := [word for word in words if not (word.isalpha() and word.islower())]:
-        known = _vocabulary(dossier) | {_PROJECT, _TERM}
-        if unknown := [name for name in names if name.casefold() not in known]:
-            return f"A question may not bring in a name or a number, such as {unknown[0]!r}."
+    if _SECRET.search(text):
+        return "A question may not ask for a secret."
+    known = _vocabulary(dossier) | {_PROJECT, _TERM}
+    for word in _WORD.findall(text)[1:]:
+        if not (word.isalpha() and word.islower()) and word.casefold() not in known:
+            return f"A question may not bring in a name or a number, such as {word!r}."
+    suggestion = _SUGGESTING.match(text)
+    if suggestion and set(_WORD.findall(suggestion[1].casefold())) - known - _NEUTRAL:
+        return "A question may suggest only what the dossier speaks of."
     return None
 
 
