@@ -2,9 +2,9 @@
 
 Method: seeded posts of 8 to 40 made-up words, a fifth of them with an accent or an emoji, and 1%
 with a keyword, are written as JSON Lines. Each scan is a new process on an empty workspace, with
-the keyword evaluator, timed from start to exit. The baseline is a bare `json.loads` loop over the same
-file, timed without its start-up. The scan for 50 projects reads a file whose 1% of hits is spread
-over 1,000 keywords. Each figure is the best of `--repeats` runs.
+the keyword evaluator, timed from start to exit. The baseline is a bare `json.loads` loop over the
+same file, timed without its start-up. The scan for 50 projects reads a file whose 1% of hits is
+spread over 1,000 keywords. Each figure is the best of `--repeats` runs.
 """
 
 import argparse

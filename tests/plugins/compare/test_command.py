@@ -178,5 +178,5 @@ def test_wrong_usage(scout, folder):
 )
 def test_keywords_give_the_published_baseline(scout, data, name, f1, average_precision):
     [found] = compare(scout, data / name, "--evaluator", "keywords")
-    assert found["f1"] == pytest.approx(f1, abs=0.005)
-    assert found["average_precision"] == pytest.approx(average_precision, abs=0.01)
+    assert found["f1"] == pytest.approx(f1, abs=0.001)
+    assert found["average_precision"] == pytest.approx(average_precision, abs=0.001)

@@ -68,7 +68,7 @@ class Chirps:
 def test_a_format_brings_posts_and_deletions_and_is_built_only_when_needed(scout):
     built = []
     component = Component(FORMAT, "chirps", "1", lambda _: built.append(1) or Chirps())
-    scout.plugins.append(Plugin(component))
+    scout.plugins.append(Plugin(component, Component(FORMAT, "broken", "1", "not_installed:Format")))
     scout.dossier()
     scout.scan("plain")
     assert not built
@@ -76,6 +76,7 @@ def test_a_format_brings_posts_and_deletions_and_is_built_only_when_needed(scout
     records = [*({"chirp": text, "key": key} for text, key in events), {"chirp": "no key"}]
     path = scout.write("chirps.jsonl", "\n".join(map(json.dumps, records)))
     printed = scout.run("scan", "--from", path, status=3).stderr
+    assert "the format broken failed to load" in printed
     assert "chirps.jsonl, line 3: a bad chirp" in printed
     assert "chirps.jsonl, line 5: not in the shape" in printed
     assert [row["text"] for row in scout.rows("list")] == ["acme two"]

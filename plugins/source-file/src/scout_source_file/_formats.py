@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Protocol
 
-from scout_core import Batch, Fetch, Workspace
+from scout_core import Batch, Fetch, Workspace, log
 
 from . import FORMAT
 
@@ -34,8 +34,13 @@ class Formats:
 
     @cached_property
     def _formats(self) -> list[Format]:
-        workspace = self._workspace
-        return [workspace.get(FORMAT, name) for name in workspace.registry.names(FORMAT)]
+        formats = []
+        for name in self._workspace.registry.names(FORMAT):
+            try:
+                formats.append(self._workspace.get(FORMAT, name))
+            except ImportError as error:
+                log.warning("the format %s failed to load: %s", name, error)
+        return formats
 
     def read(self, record: Mapping[str, Any], request: Fetch) -> Batch | None:
         """None if the record is one of Scout's own rows, or no format knows it."""
