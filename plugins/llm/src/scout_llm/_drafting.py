@@ -7,12 +7,9 @@ from scout_core import Case, Critique, Draft, Failed, Postponed, Proposal, Works
 
 from ._answers import draft_from
 from ._phase import Phase
+from ._questions import has_material
 
 _NO_FACTS = Draft("abstain", abstain_reason="The dossier has no facts or resources to reply with.")
-
-
-def has_material(case: Case) -> bool:
-    return bool(case.dossier.facts or case.dossier.resources)
 
 
 class ModelDrafter:

@@ -11,10 +11,9 @@ from scout_store_sql.api import sql_store
 from ._answers import draft_from
 from ._budget import Spend, worst_case
 from ._cache import recall
-from ._drafting import has_material
 from ._judges import is_unclear
 from ._prompts import Prompter
-from ._questions import Answer, Question
+from ._questions import Answer, Question, has_material
 from ._settings import Routing, model_phases
 
 

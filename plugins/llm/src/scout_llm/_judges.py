@@ -10,6 +10,7 @@ from attrs import evolve
 from scout_core import Case, Dossier, Failed, Judgment, Postponed, Workspace, kinds
 
 from ._phase import Phase
+from ._questions import has_material
 from ._settings import Routing
 
 type Weighed = Judgment | Failed | Postponed
@@ -78,8 +79,9 @@ class Cascade:
 
         unclear = [i for i, first in enumerate(firsts) if is_unclear(first, self._routing)]
         clearly_relevant = sum(
-            isinstance(first, Judgment) and first.relevant and not is_unclear(first, self._routing)
-            for first in firsts
+            isinstance(first, Judgment) and first.relevant and has_material(case)
+            for case, first in zip(cases, firsts, strict=True)
+            if not is_unclear(first, self._routing)
         )
         questions = [self._phase.question(cases[i]) for i in unclear]
         answers = self._phase.ask(questions, judgment_from, owed=clearly_relevant)

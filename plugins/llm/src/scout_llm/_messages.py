@@ -18,10 +18,10 @@ def trouble(model: ModelSettings, reply: Reply) -> str:
     return f"The model {model.name} {_TROUBLE[reply.outcome].format(text=text)}."
 
 
-def stopped(trouble: str) -> str:
+def stopped(model: ModelSettings, reply: Reply) -> str:
     return (
-        f"{trouble} Calls have stopped, and the work so far is kept. Scan again once that is put "
-        "right, or do without a model: `relevance: embedding` and `drafter: facts`."
+        f"{trouble(model, reply)} Calls have stopped, and the work so far is kept. Try again once "
+        "that is put right, or do without a model: `relevance: embedding` and `drafter: facts`."
     )
 
 

@@ -63,6 +63,11 @@ class Answer:
         return {"call": self.call_id} | ({"reused": True} if self.reused else {})
 
 
+def has_material(case: Case) -> bool:
+    """Whether there is anything to draft a reply from."""
+    return bool(case.dossier.facts or case.dossier.resources)
+
+
 def digest(prompt: Prompt) -> str:
     return sha256(canonical_json(asdict(prompt, recurse=False)))
 
