@@ -78,6 +78,7 @@ class HttpModel(ABC):
             advice=_ADVICE,
             timeout=self.settings.timeout_seconds,
             attempts=5,
+            retry_timeouts=False,
             is_final=lambda reply: self.diagnose(_error_in(reply.data)) is not None,
         )
 

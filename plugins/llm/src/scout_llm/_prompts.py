@@ -97,11 +97,13 @@ class Prompter:
         """Those that the draft cites, then the nearest to the post."""
         if self._phase == "relevance":
             return ()
-        from scout_facts.api import nearest_facts
-
         dossier = case.dossier
         cited = [fact for id in (draft.fact_ids if draft else ()) if (fact := dossier.fact(id))]
-        nearest = nearest_facts(self._workspace, case, count)
+        nearest: Sequence[Fact] = dossier.facts
+        if len(nearest) > count:  # Only a large dossier is worth loading an embedding model for.
+            from scout_facts.api import nearest_facts
+
+            nearest = nearest_facts(self._workspace, case, count)
         return list(dict.fromkeys([*cited, *nearest]))[:count]
 
 
