@@ -17,11 +17,13 @@ from ._wording import Wording, words
 # The similarity that a post needs...
 _WITH_NO_KEYWORD = 0.45
 _WHEN_THERE_ARE_NONE = 0.33
-_WITH_A_WEAK_KEYWORD = 0.18
-_WITH_A_CENTRAL_KEYWORD = 0.0
+_WITH_A_WEAK_KEYWORD = 0.14
+_WITH_A_CENTRAL_KEYWORD = -0.06
 
-_KEYWORD_DISCOUNT = 0.7
+_KEYWORD_DISCOUNT = 0.9
 """How much of a keyword's own meaning is set aside when its sense is in question."""
+_SAME_SENSE = 0.2
+"""Below this, a `not_relevant` example is taken to use its keyword in another sense."""
 _SECOND_KEYWORD = 0.15
 _EXAMPLE_HANDICAP = 0.15
 """Two posts are more alike than a post and a description, even when their subjects differ."""
@@ -64,8 +66,9 @@ class Subject:
         coined = _coined(dossier, embedder)
         self._names = coined - doubted
         self._needs = dict.fromkeys(keywords, _WITH_A_WEAK_KEYWORD)
-        for keyword in set(strong) - (doubted - coined):
+        for keyword in set(strong) - doubted:
             self._needs[keyword] = _need(float(self._keywords[keyword] @ described))
+        self._needs |= dict.fromkeys(coined & doubted, _WITH_A_CENTRAL_KEYWORD)
         self._need_without = _WITH_NO_KEYWORD if strong else _WHEN_THERE_ARE_NONE
 
         cues = sorted(set(words(description)) - {" ".join(words(each)) for each in keywords})
@@ -118,7 +121,7 @@ class Subject:
         finder, doubted = Finder(dossier.keywords), set[str]()
         for text in self._counterexamples:
             found = tuple(sorted(keyword.text for keyword in finder.find(text)))
-            if self._cosines(embedder.embed([text]), found)[0, 0] < _WITH_A_WEAK_KEYWORD:
+            if self._cosines(embedder.embed([text]), found)[0, 0] < _SAME_SENSE:
                 doubted.update(found)
         return doubted
 
