@@ -40,8 +40,7 @@ def test_every_hit_is_read_though_pages_are_short_and_the_cursor_ends_early(scou
     pds.reach = 150
     for number in range(400):
         pds.publish(number, f"acme {number}", scout.clock.now - timedelta(minutes=number // 3))
-    counts = scout.scan()
-    assert (counts["read"], counts["new"]) == (401, 401)
+    assert scout.scan()["new"] == len(scout.rows("list")) == 401
 
 
 def test_a_cursor_that_repeats_ends_the_search(scout, pds):
@@ -94,10 +93,19 @@ def test_parents_are_fetched_and_the_teams_answers_are_found(scout, pds):
 
 def test_each_keyword_is_one_search_and_a_refused_one_stops_no_other(scout, pds):
     scout.dossier("acme", keywords=['from:"x', "Embedded  DB", "acme"], weak_keywords=["ACME"])
-    pds.script += [None, error(400, "BadQueryString")]
-    assert scout.scan(status=3)["new"] == 1
+    pds.script += [None, None, error(400, "BadQueryString")]
+    assert "keyword 'embedded db': Bluesky" in scout.run("scan", status=3).stderr
     queries = [request.query["q"] for request in pds.calls("searchPosts")]
-    assert queries == ['"from: x"', '"embedded db"', "acme"]
+    assert queries == ["acme", '"embedded db"', '"from: x"']
+
+
+def test_a_new_keyword_gets_the_look_back_and_a_project_without_any_is_no_fault(scout, pds):
+    pds.add(view(1, "an old zebra", at=scout.clock.now - timedelta(days=3)))
+    scout.scan()
+    scout.dossier("wordless", keywords=[], description="Anything at all.")
+    scout.scan()
+    scout.dossier("acme", keywords=["acme", "zebra"])
+    assert scout.scan()["new"] == 1
 
 
 def test_the_session_is_kept_then_refreshed_and_only_then_replaced(scout, pds):
@@ -128,6 +136,7 @@ def test_tokens_are_in_one_private_file_and_the_password_is_nowhere(scout, pds):
 @pytest.mark.parametrize("value", ["wrong-password", ""])
 def test_a_bad_password_is_named_and_not_retried(scout, pds, monkeypatch, value):
     monkeypatch.setenv("BLUESKY_APP_PASSWORD", value)
+    scout.dossier("acme", keywords=["acme", "zebra"])
     assert "BLUESKY_APP_PASSWORD" in scout.run("scan", status=3).stderr
     assert len(pds.requests) == (1 if value else 0)
 

@@ -37,13 +37,19 @@ def read_event(
         record = commit["record"]
         if (
             may_match is None
-            or may_match("\n".join([text_of(record), *links_of(record)]))
+            or may_match(_searchable(record))
             or (event["did"] in team and "reply" in record)
         ):
             return post_from_record(_uri(event, commit), record)
         return Nothing.MISS
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"not a whole Jetstream event ({error!r})") from None
+
+
+def _searchable(record: Mapping[str, Any]) -> str:
+    if "facets" in record or "embed" in record:
+        return "\n".join([text_of(record), *links_of(record)])
+    return text if isinstance(text := record.get("text"), str) else ""
 
 
 def _uri(event: Mapping[str, Any], commit: Mapping[str, Any]) -> str:

@@ -87,3 +87,8 @@ class SearchSettings(_Shared):
         default="BLUESKY_APP_PASSWORD",
         metadata={"help": "The environment variable that holds its app password."},
     )
+    overlap_minutes: float = field(
+        default=60,
+        validator=validators.ge(0),
+        metadata={"help": "How far behind the newest hit to look for posts that are indexed late."},
+    )

@@ -1,12 +1,12 @@
 """The Jetstream source. Its cursor is the server's time of the last event that was read."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
+import msgspec
 from websockets import ConnectionClosed, ConnectionClosedError
 from websockets.sync.client import ClientConnection
 
@@ -114,11 +114,11 @@ class _Reading:
         deadline, heard, last = time.monotonic() + _BEAT_SECONDS, False, None
         try:
             while len(kept) < _MOST_KEPT and (left := deadline - time.monotonic()) > 0:
-                message, heard = socket.recv(left), True
+                message, heard = socket.recv(left, decode=False), True
                 try:
-                    frame = json.loads(message)
+                    frame = msgspec.json.decode(message)
                     found = read_event(frame, may_match, team)
-                except (ValueError, RecursionError) as error:
+                except (ValueError, RecursionError, msgspec.DecodeError) as error:
                     self._skipped.append(f"an event from {self._name}: {error}")
                     continue
                 if found is Nothing.MISS:
