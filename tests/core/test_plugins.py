@@ -46,7 +46,7 @@ def test_the_catalog_knows_where_everything_that_a_user_names_comes_from(scout):
             for name in (row["name"], row["name"].split()[0])
         )
     ]
-    assert unknown == []
+    assert unknown == [], "run tools/catalog.py"
 
 
 @pytest.mark.parametrize(
