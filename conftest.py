@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["scout_core.testing"]
+pytest_plugins = ["scout_core.testing", "tests.stores"]
 
 settings.register_profile(
     "seeded",

@@ -1,10 +1,27 @@
 """Base classes and column types that read and compare the same in every dialect."""
 
 import json
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 import peewee
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(values: Iterable[Any]) -> list[Any]:
+    """A statement's values, with U+FFFD for each NUL and lone surrogate.
+
+    PostgreSQL holds neither, and SQLite only the first. What one store holds, the other must.
+    """
+    return [
+        _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+        if isinstance(value, str) and ("\0" in value or not value.isascii())
+        else value
+        for value in values
+    ]
 
 
 class Table(peewee.Model):

@@ -12,7 +12,7 @@ import peewee
 
 from scout_core import StoreError
 
-from ._columns import History, Table
+from ._columns import History, Table, storable
 
 _VALUES_A_QUERY = 900
 
@@ -40,6 +40,14 @@ class Database(ABC):
     @abstractmethod
     def unprotect(self, table: type[History]) -> None:
         """Remove those triggers, for the length of a migration."""
+
+    @abstractmethod
+    def last_id(self, table: type[Table]) -> int:
+        """The highest `Id` that a table has given out, even to a row that is gone; or else 0."""
+
+    @abstractmethod
+    def set_last_id(self, table: type[Table], id: int) -> None:
+        """Have the table's next `Id` come after this one."""
 
     @abstractmethod
     def back_up(self, destination: Path | None = None) -> Path:
@@ -137,6 +145,11 @@ class Database(ABC):
         with self.errors():
             return [row[0] for row in query.tuples().iterator(self.connection)]
 
+    def stream(self, query: Any) -> Iterator[tuple[Any, ...]]:
+        """The driver's own rows, a few in memory at a time. Use it inside a transaction."""
+        with self.errors():
+            yield from self.connection.execute(query)
+
     def count(self, query: Any) -> int:
         with self.errors():
             return int(query.count(self.connection))
@@ -196,7 +209,7 @@ class Database(ABC):
         self, statement: str, fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]
     ) -> None:
         converters = [(field.name, field.db_value) for field in fields]
-        values = [[convert(row[name]) for name, convert in converters] for row in rows]
+        values = [storable([convert(row[name]) for name, convert in converters]) for row in rows]
         with self._in_transaction():
             self.connection.cursor().executemany(statement, values)
 

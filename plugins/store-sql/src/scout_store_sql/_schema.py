@@ -1,6 +1,7 @@
 """Format versions, and the runner that brings a database up to them."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import peewee
 from attrs import frozen
@@ -10,6 +11,7 @@ from scout_core import StoreError, Workspace, log
 from . import SCHEMA
 from ._columns import History, Table
 from ._database import Database
+from ._layout import Schemas, layout_of, stored_schemas
 
 
 @frozen
@@ -21,12 +23,10 @@ class Schema:
     upgrades: Sequence[Callable[[Database], None]] = ()
     """The first takes version 1 to 2, and so on. Triggers are off while they run."""
     on_create: Callable[[Database], None] | None = None
-    """Makes what a model cannot describe, or fills the new tables from those that exist."""
+    """Makes what a model cannot describe, or fills the new tables from those that exist.
 
-
-class Schemas(Table):
-    name = peewee.TextField(primary_key=True)
-    version = peewee.IntegerField()
+    A copy carries only `tables`, and runs this again in its new home.
+    """
 
 
 def migrate(db: Database, workspace: Workspace) -> None:
@@ -35,7 +35,7 @@ def migrate(db: Database, workspace: Workspace) -> None:
     wanted = {name: int(workspace.find(SCHEMA, name).version) for name in names}
     if not (behind := _behind(db, wanted)):
         return
-    if any(behind.values()):
+    if any(stored and stored.version < wanted[name] for name, stored in behind.items()):
         log.info("Upgrading the database. A backup is in %s", db.back_up())
     with db.transaction():
         peewee.SchemaManager(Schemas, db.connection).create_all()
@@ -45,35 +45,61 @@ def migrate(db: Database, workspace: Workspace) -> None:
             if wanted[name] != len(schema.upgrades) + 1:
                 raise StoreError(f"the schema {name!r} has no upgrade to version {wanted[name]}")
             _apply(db, schema, stored)
+            layouts = {table._meta.table_name: layout_of(table) for table in schema.tables}
             db.execute(Schemas.delete().where(Schemas.name == name))
-            db.insert(Schemas, name=name, version=wanted[name])
+            db.insert(Schemas, name=name, version=wanted[name], tables=layouts)
 
 
-def _behind(db: Database, wanted: dict[str, int]) -> dict[str, int]:
-    """The stored version of each schema that is not up to date: 0 for one never created."""
-    with db.errors():
-        exists = db.connection.table_exists(Schemas._meta.table_name)
-    stored = dict(db.rows(Schemas.select())) if exists else {}
+def _behind(db: Database, wanted: dict[str, int]) -> dict[str, Any]:
+    """The stored row of each schema that is not up to date: None for one never created."""
+    stored = stored_schemas(db)
+    behind = {}
     for name, version in wanted.items():
-        if stored.get(name, 0) > version:
+        if (row := stored.get(name)) and row.version > version:
             raise StoreError(
-                f"{db.name} was written by a newer Scout ({name} format {stored[name]}; this one "
+                f"{db.name} was written by a newer Scout ({name} format {row.version}; this one "
                 f"reads up to {version}). Nothing was changed. Upgrade Scout to open it."
             )
-    return {name: stored.get(name, 0) for name in wanted if stored.get(name) != wanted[name]}
+        if not row or row.version < version or row.plain:
+            behind[name] = row
+    return behind
 
 
-def _apply(db: Database, schema: Schema, stored: int) -> None:
+def _apply(db: Database, schema: Schema, stored: Any) -> None:
     histories = [table for table in schema.tables if issubclass(table, History)]
     if stored:
         for table in histories:
             db.unprotect(table)
-        for upgrade in schema.upgrades[stored - 1 :]:
+        for upgrade in schema.upgrades[stored.version - 1 :]:
             upgrade(db)
+        if stored.plain:
+            _rebuild(db, schema)
     else:
-        for new in schema.tables:
-            peewee.SchemaManager(new, db.connection).create_all(safe=False)
-        if schema.on_create:
-            schema.on_create(db)
+        _create(db, schema)
     for table in histories:
         db.protect(table)
+
+
+def _create(db: Database, schema: Schema) -> None:
+    for table in schema.tables:
+        peewee.SchemaManager(table, db.connection).create_all(safe=False)
+    if schema.on_create:
+        schema.on_create(db)
+
+
+def _rebuild(db: Database, schema: Schema) -> None:
+    """Make copied tables again as their models describe them, and keep their rows."""
+    run = db.connection.execute_sql
+    last_ids = {table: db.last_id(table) for table in schema.tables if table._meta.auto_increment}
+    for name in (table._meta.table_name for table in schema.tables):
+        run(f'CREATE TEMPORARY TABLE "aside_{name}" AS SELECT * FROM "{name}"')
+        run(f'DROP TABLE "{name}"')
+    _create(db, schema)
+    for table in schema.tables:
+        name = table._meta.table_name
+        columns = ", ".join(f'"{column}"' for column in table._meta.columns)
+        run(f'DELETE FROM "{name}"')  # Whatever `on_create` put there.
+        run(f'INSERT INTO "{name}" ({columns}) SELECT {columns} FROM "aside_{name}"')
+        run(f'DROP TABLE "aside_{name}"')
+    for table, last_id in last_ids.items():
+        db.set_last_id(table, last_id)

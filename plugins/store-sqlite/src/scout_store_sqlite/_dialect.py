@@ -6,14 +6,16 @@ import time
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import peewee
 
 from scout_core import ConfigError, Workspace
-from scout_store_sql.api import Database, History, SqlStore
+from scout_store_sql.api import Database, History, SqlStore, Table, storable
 
 _PREFIX = "sqlite:///"
 _LOCK_WAIT_SECONDS = 120
+_SEQUENCES: Any = peewee.Table("sqlite_sequence", ("name", "seq"))
 _ADVICE = {
     "SQLITE_BUSY": "Another program has held it for two minutes. Stop that one, and try again.",
     "SQLITE_CANTOPEN": "Check that its folder exists, and that you may write there.",
@@ -25,12 +27,17 @@ _ADVICE = {
 }
 
 
+class _Connection(peewee.SqliteDatabase):
+    def execute_sql(self, sql: str, params: Any = None) -> Any:
+        return super().execute_sql(sql, params and storable(params))
+
+
 class Sqlite(Database):
     driver_error = sqlite3.Error
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
-        connection = peewee.SqliteDatabase(
+        connection = _Connection(
             f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}",
             uri=True,
             timeout=_LOCK_WAIT_SECONDS,
@@ -63,7 +70,7 @@ class Sqlite(Database):
 
     def protect(self, table: type[History]) -> None:
         name = table._meta.table_name
-        keys = [[key.column_name for key in table._meta.get_primary_keys()]] + [
+        keys = [[key.column_name if key else "rowid" for key in table._meta.get_primary_keys()]] + [
             [column.column_name for column in index._expressions]
             for index in table._meta.fields_to_index()
             if index._unique
@@ -86,6 +93,17 @@ class Sqlite(Database):
         for action in ("update", "delete", "insert"):
             trigger = f"{table._meta.table_name}_guard_{action}"
             self.connection.execute_sql(f'DROP TRIGGER IF EXISTS "{trigger}"')
+
+    def last_id(self, table: type[Table]) -> int:
+        name = table._meta.table_name
+        given = _SEQUENCES.select(_SEQUENCES.seq).where(_SEQUENCES.name == name)
+        highest = table.select(peewee.fn.MAX(table._meta.primary_key))
+        return max(id or 0 for id in self.column(given) + self.column(highest))
+
+    def set_last_id(self, table: type[Table], id: int) -> None:
+        name = table._meta.table_name
+        self.execute(_SEQUENCES.delete().where(_SEQUENCES.name == name))
+        self.execute(_SEQUENCES.insert(name=name, seq=id))
 
     def back_up(self, destination: Path | None = None) -> Path:
         stamp = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}"

@@ -1,0 +1,148 @@
+"""What is particular to PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import psycopg
+
+from scout_core import Workspace
+from scout_store_sql.api import Database, History, SqlStore, Table, copy
+from scout_store_sqlite.api import Sqlite
+
+from ._address import name_of, parameters_of
+from ._connection import Connection
+
+_BACKUP = "scout.db.backup-"
+_WRITE_LOCK = "SELECT pg_advisory_xact_lock(hashtext('scout'), hashtext(current_schema()))"
+_UNREACHABLE = (
+    "Check that the server is up, and `store` in scout.yaml. What was committed is intact."
+)
+_ADVICE = {  # By SQLSTATE, or the start of one.
+    "25006": "The server, or this connection to it, is read-only.",
+    "3F000": "Create the schema that the URL's search_path names, and let this user use it.",
+    "42501": "This user must own Scout's tables, and be allowed to create more in their schema.",
+    "53100": "Free some space on the server, and run this again. What was committed is intact.",
+    "55P03": "Another program has held it for two minutes. Stop that one, and try again.",
+    "57P": _UNREACHABLE,
+}
+
+
+class Postgres(Database):
+    """A workspace is one schema. An advisory lock admits one writer at a time, as SQLite does, so
+    ids grow in the order of commits."""
+
+    driver_error = psycopg.Error
+
+    def __init__(self, url: str, folder: Path, *, read_only: bool = False) -> None:
+        self.parameters = parameters_of(url)
+        """For `psycopg.connect`. They may hold a password."""
+        self._folder = folder
+        super().__init__(Connection(self.parameters, read_only=read_only), name_of(self.parameters))
+
+    def begin(self, *, write: bool) -> None:
+        run = self.connection.execute_sql
+        if not write:
+            run("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            return
+        try:
+            # At a stricter level, it would not see what was committed while it waited for the lock.
+            run(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_WRITE_LOCK}")
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def protect(self, table: type[History]) -> None:
+        name, run = table._meta.table_name, self.connection.execute_sql
+        self.unprotect(table)
+        run(
+            f'CREATE FUNCTION "{name}_guard"() RETURNS trigger LANGUAGE plpgsql '
+            "SET search_path FROM CURRENT AS $guard$ BEGIN "
+            f"IF TG_OP = 'DELETE' THEN IF {table.deletable_when or 'FALSE'} THEN RETURN OLD; "
+            f"END IF; END IF; RAISE integrity_constraint_violation USING "
+            f"MESSAGE = '{name} is append-only'; END $guard$"
+        )
+        for level, actions in {"ROW": "UPDATE OR DELETE", "STATEMENT": "TRUNCATE"}.items():
+            run(
+                f'CREATE TRIGGER guard_{level} BEFORE {actions} ON "{name}" '
+                f'FOR EACH {level} EXECUTE FUNCTION "{name}_guard"()'
+            )
+            # Or `SET session_replication_role = replica` would switch it off.
+            run(f'ALTER TABLE "{name}" ENABLE ALWAYS TRIGGER guard_{level}')
+
+    def unprotect(self, table: type[History]) -> None:
+        guard = f"{table._meta.table_name}_guard"
+        self.connection.execute_sql(f'DROP FUNCTION IF EXISTS "{guard}" CASCADE')
+
+    def last_id(self, table: type[Table]) -> int:
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+        with self.errors():
+            return int(self.connection.execute_sql(query, _serial(table)).fetchone()[0] or 0)
+
+    def set_last_id(self, table: type[Table], id: int) -> None:
+        if id:
+            query = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
+            with self.errors():
+                self.connection.execute_sql(query, [*_serial(table), id])
+
+    def stream(self, query: Any) -> Iterator[tuple[Any, ...]]:
+        sql, values = self.connection.get_sql_context().sql(query).query()
+        name, run = f"stream_{uuid4().hex}", self.connection.execute_sql
+        with self.errors():
+            run(f"DECLARE {name} NO SCROLL CURSOR FOR {sql}", values)
+            while rows := run(f"FETCH 1000 FROM {name}").fetchall():
+                yield from rows
+            run(f"CLOSE {name}")
+
+    def back_up(self, destination: Path | None = None) -> Path:
+        """The copy is an SQLite file, which takes no pg_dump to write and no server to read."""
+        destination = destination or self._folder / f"{_BACKUP}{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
+        partial = destination.with_name(f"{destination.name}.partial")
+        partial.unlink(missing_ok=True)
+        try:
+            with closing(Sqlite(partial)) as file:
+                copy(self, file)
+            return partial.replace(destination)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def backups(self) -> list[Path]:
+        return sorted(self._folder.glob(f"{_BACKUP}*"))
+
+    def scrub(self, *, thoroughly: bool = False) -> None:
+        """Autovacuum reclaims deleted rows in time. Only rewriting a table overwrites them all."""
+        if thoroughly:
+            with self.errors():
+                for table in self.connection.get_tables():
+                    self.connection.execute_sql(f'VACUUM (FULL, ANALYZE) "{table}"')
+
+    def describe(self, error: Exception) -> str:
+        while hasattr(error, "orig"):  # peewee wraps the driver's error, sometimes twice.
+            error = error.orig
+        # Further lines quote the statement or the row, and so perhaps a post.
+        message = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
+        if code := getattr(error, "sqlstate", None):
+            advice = next((text for start, text in _ADVICE.items() if code.startswith(start)), "")
+        elif "password" in message:
+            advice = "Put this user's password in the environment variable PGPASSWORD."
+        elif message.endswith("does not exist"):
+            advice = "Create it, or correct `store` in scout.yaml."
+        else:
+            advice = _UNREACHABLE if isinstance(error, psycopg.OperationalError) else ""
+        return f"{message}. {advice}".strip()
+
+
+def _serial(table: type[Table]) -> list[str]:
+    key: Any = table._meta.primary_key
+    return [f'"{table._meta.table_name}"', key.column_name]
+
+
+def connect(workspace: Workspace, url: str, read_only: bool = False) -> Postgres:
+    return Postgres(url, workspace.root, read_only=read_only)
+
+
+def open_store(workspace: Workspace, url: str) -> SqlStore:
+    return SqlStore(workspace, connect(workspace, url))
