@@ -10,6 +10,7 @@ _PLUGINS = {
     "grade-corpus": ["command/grade-corpus"],
     "grading": ["command/feedback", "command/grade", "command/stats"],
     "keywords": ["evaluator/keywords", "matcher/keywords"],
+    "learning": ["command/rescore"],
     "live": ["command/doctor", "command/forget", "command/source", "command/watch"],
     "llm": ["command/project accept", "command/prompt", "command/usage", "drafter/llm",
         "evaluator/cascade", "evaluator/llm", "evaluator/response_quality"],
@@ -22,6 +23,7 @@ _PLUGINS = {
     "source-file": ["source/file"],
     "source-hackernews": ["source/hackernews"],
     "source-rss": ["source/rss"],
+    "store-postgres": ["store/postgres", "store/postgresql"],
     "store-sqlite": ["store/sqlite"],
 }  # fmt: skip
 

@@ -9,7 +9,7 @@ CHATTER = (
     "Buenos días a todos. No sé qué vamos a hacer hoy, pero me alegro mucho de verte por aquí.",
     "Bom dia a todos. Não sei o que vamos fazer hoje, mas foi muito bom ver você por aqui.",
     "Bonjour à tous. Je ne sais pas ce que nous allons faire, mais c'est un plaisir de vous voir.",
-    "Guten Morgen zusammen. Ich weiß nicht, was wir heute machen, aber es ist schön, dich zu sehen.",
+    "Guten Morgen zusammen. Ich weiß nicht, was wir heute machen, aber schön, dich zu sehen.",
     "Buongiorno a tutti. Non so che cosa facciamo oggi, ma è stato un piacere vederti di nuovo.",
     "Goedemorgen allemaal. Ik weet niet wat we vandaag doen, maar het was leuk om je te zien.",
     "Dzień dobry wszystkim. Nie wiem, co dzisiaj robimy, ale bardzo miło było cię zobaczyć.",

@@ -23,8 +23,8 @@ class Adjustment:
 
 
 class Learner(Protocol):
-    def adjust(self, cases: Sequence[Case]) -> Sequence[Adjustment | None]:
-        """For each case, what has been learnt that bears on it, if anything."""
+    def adjust(self, cases: Sequence[Case], logits: Sequence[float]) -> Sequence[Adjustment | None]:
+        """What has been learnt of each case, if anything, given the log odds from its dossier."""
 
 
 class EmbeddingJudge:
@@ -37,7 +37,8 @@ class EmbeddingJudge:
 
     def judge(self, cases: Sequence[Case]) -> list[Judgment]:
         evidence = self._reader.evidence(cases)
-        learnt = [learner.adjust(cases) for learner in self._learners]
+        logits = list(map(logit, evidence))
+        learnt = [learner.adjust(cases, logits) for learner in self._learners]
         return [
             self._judgment(case, found, [each for each in adjustments if each])
             for case, found, *adjustments in zip(cases, evidence, *learnt, strict=True)

@@ -31,6 +31,11 @@ def _read(text: str) -> tuple[str, frozenset[str]]:
     return folded, frozenset(_WORD.findall(stem(both)))
 
 
+def stems(text: str) -> frozenset[str]:
+    """The text's words, without case, accents or English endings."""
+    return _read(text)[1]
+
+
 class Wording:
     def __init__(
         self, keywords: Sequence[str], names: Sequence[str], cues: Mapping[str, float]

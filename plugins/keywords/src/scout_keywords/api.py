@@ -2,5 +2,6 @@
 
 from ._finder import Finder
 from ._folding import fold
+from ._matcher import KeywordMatcher
 
-__all__ = ["Finder", "fold"]
+__all__ = ["Finder", "KeywordMatcher", "fold"]

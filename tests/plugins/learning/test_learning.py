@@ -1,0 +1,73 @@
+import pytest
+
+from scout_core import Post
+from scout_embedding import EMBEDDER
+from scout_learning.api import Example, fit
+from tests.plugins.grading.world import GUARDED
+from tests.plugins.learning.world import grade, listed, passed, posts, set_up
+
+CODE, METAL = posts("code", 10, 100), posts("metal", 10, 100)
+
+
+def graded_posts(**keys):
+    return [*posts("code", 15, **keys), *posts("metal", 15, **keys)]
+
+
+@pytest.fixture
+def taught(scout, model):
+    set_up(scout, model)
+    scout.scan(*graded_posts(), *CODE, *METAL)
+    assert passed(scout, METAL) == 1
+    grade(scout, graded_posts())
+    return scout
+
+
+def test_rescore_applies_grades_to_posts_that_nobody_graded(taught):
+    [counts] = taught.rows("rescore")
+    assert (passed(taught, CODE), passed(taught, METAL)) == (1, 0)
+    assert (counts["rescored"], counts["changed"], counts["no_longer_relevant"]) == (50, 25, 25)
+
+
+def test_the_next_scan_learns_without_a_rescore(taught):
+    fresh = posts("metal", 5, 200)
+    taught.scan(*fresh)
+    assert (passed(taught, fresh), passed(taught, METAL)) == (0, 1)
+
+
+def test_the_pure_fit_rebuilds_the_scores_of_a_scan(taught):
+    taught.run("rescore")
+    workspace = taught.open()
+    examples = [Example(Post(text=p["text"]), p["id"].startswith("code")) for p in graded_posts()]
+    scorer = fit(workspace.dossier("rust"), examples, workspace.get(EMBEDDER, "embedding"))
+    rows = list(listed(taught).values())
+    scores = scorer.scores([Post(text=row["text"]) for row in rows])
+    assert scores == pytest.approx([row["score"] for row in rows], abs=1e-9)
+
+
+@pytest.mark.parametrize(("post", "like"), [("metal-100", "metal"), ("code-100", "code")])
+def test_why_names_the_grades_whether_or_not_the_outcome_changed(taught, post, like):
+    before = listed(taught)
+    taught.run("rescore")
+    told = taught.run("why", listed(taught)[post]["id"]).stdout.split("Grades that mattered")[1]
+    named = [id for id, row in before.items() if f"evaluation {row['id']} " in told]
+    assert len(named) == 3
+    assert all(id.startswith(like) for id in named)
+
+
+def test_switching_it_off_restores_the_scores(taught, model):
+    before = {id: row["score"] for id, row in listed(taught).items()}
+    taught.run("rescore")
+    set_up(taught, model, learning={"enabled": False})
+    taught.run("rescore")
+    assert {id: row["score"] for id, row in listed(taught).items()} == before
+
+
+def test_a_restricted_platform_is_fitted_to_only_after_opting_in(scout, model):
+    scout.plugins.append(GUARDED)
+    set_up(scout, model)
+    scout.scan(*graded_posts(platform="guarded"), *METAL)
+    assert "grading.learn_from" in grade(scout, graded_posts()).stderr
+    assert scout.rows("rescore")[0]["changed"] == 0
+    set_up(scout, model, grading={"learn_from": ["guarded"]})
+    scout.run("rescore")
+    assert passed(scout, METAL) == 0
