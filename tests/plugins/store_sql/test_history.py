@@ -77,3 +77,16 @@ def test_the_id_of_a_pruned_evaluation_is_never_given_out_again(scout):
     sql_store(scout.open()).prune(before=scout.clock())
     scout.scan("acme")
     assert [row["id"] for row in scout.rows("list", "--all")] == [2]
+
+
+def test_a_text_remembers_whether_it_came_from_a_live_source(scout):
+    scout.plugins.append(FakeSource(Post(text="acme, live")))
+    scout.configure(sources=["fake"])
+    scout.dossier()
+    scout.scan()
+    scout.scan("acme, filed")
+    query = tables.PostRevisions.select(tables.PostRevisions.text, tables.PostRevisions.live)
+    assert dict(sql_store(scout.open()).db.rows(query)) == {
+        "acme, live": True,
+        "acme, filed": False,
+    }

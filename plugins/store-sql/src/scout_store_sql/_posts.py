@@ -125,6 +125,7 @@ def _add_revisions(
                     "parent_text": post.parent_text,
                     "links": post.links or None,
                     "edited": key in with_text,
+                    "live": arrival.live,
                 }
             )
             seen.add((key, digest))

@@ -77,6 +77,8 @@ class PostRevisions(Table):
     parent_text = TextField()
     links = Json(null=True)
     edited = BooleanField()
+    live = BooleanField(default=False)
+    """This text first came from a live source, and not from a file."""
 
 
 class Candidates(Table):
