@@ -44,6 +44,7 @@ from ._records.verdicts import (
 )
 from ._scan.intake import Intake
 from ._scan.scan import Scan
+from ._scratch import scratch_workspace
 from ._store import Arrival, Candidate, Query, SourceState, Store
 from ._terminal import log, plural, printable, progress, say, say_json
 from ._workspace import Workspace
@@ -57,6 +58,6 @@ __all__ = [
     "ScoutError", "Section", "Segment", "Source", "SourceError", "SourceSettings", "SourceState",
     "Status", "Store", "StoreError", "Verdict", "Violation", "Workspace", "canonical_json",
     "explain", "finish_scan", "json_option", "log", "parse_time", "pass_workspace", "plural",
-    "prepare_scan", "printable", "progress", "read_yaml", "say", "say_json", "sha256", "structure",
-    "unstructure",
+    "prepare_scan", "printable", "progress", "read_yaml", "say", "say_json",
+    "scratch_workspace", "sha256", "structure", "unstructure",
 ]  # fmt: skip
