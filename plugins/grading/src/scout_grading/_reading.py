@@ -185,4 +185,9 @@ def history(workspace: Workspace, evaluation_id: int) -> list[Revision]:
     """Every revision of an evaluation's grade, oldest first."""
     db = sql_store(workspace).db
     ids = db.column(Grades.select(Grades.id).where(Grades.evaluation_id == evaluation_id))
-    return read_revisions(db, GradeRevisions.grade_id, ids)
+    return revisions_of(workspace, ids)
+
+
+def revisions_of(workspace: Workspace, grade_ids: Iterable[int]) -> list[Revision]:
+    """Every revision of these grades, in the order in which they were recorded."""
+    return read_revisions(sql_store(workspace).db, GradeRevisions.grade_id, grade_ids)

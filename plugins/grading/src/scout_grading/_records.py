@@ -122,6 +122,11 @@ class Graded:
         return action == "accept" if action and Status(self.about.status).passed_gates else None
 
     @property
+    def correction(self) -> str | None:
+        """The draft as the operator rewrote it, unless that has been erased."""
+        return None if self.row["edited_text"] == ERASED else self.row["edited_text"]
+
+    @property
     def needs_regrade(self) -> bool:
         """It was flagged as corrupt, or undone. Either way the post counts as ungraded."""
         return bool(self.row["needs_regrade"])

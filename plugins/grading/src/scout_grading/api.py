@@ -13,9 +13,10 @@ from ._reading import (
     grades_of,
     history,
     read_grades,
+    revisions_of,
     standing_grades,
 )
-from ._records import Graded, Subject
+from ._records import Graded, Subject, eligible
 from ._selection import Item, Learner
 from ._settings import learning_notice
 from ._submissions import GradeConflict, InvalidGrades, Submission
@@ -25,7 +26,8 @@ __all__ = [
     "SCHEMA_VERSION", "Detail", "Dimension", "Figures", "GradeConflict", "Graded", "InvalidGrades",
     "Item", "Label", "Learner", "Phrasing", "ProjectFigures", "Queued", "Rate", "Revision",
     "Selection", "Snapshot", "StateManager", "Subject", "Submission", "all_grades", "causal_form",
-    "eligible_grades", "figures", "grade_schema", "grades_of", "history", "labels",
+    "eligible", "eligible_grades", "figures", "grade_schema", "grades_of", "history", "labels",
     "learning_notice", "offered_phrasing", "offered_phrasings", "pinned", "queue", "random_sample",
-    "read_grades", "selection", "snapshot", "standing_grades", "state_manager", "summary",
+    "read_grades", "revisions_of", "selection", "snapshot", "standing_grades", "state_manager",
+    "summary",
 ]  # fmt: skip
