@@ -1,4 +1,8 @@
+import json
+
 import pytest
+
+from scout_core import parse_time
 
 ROW_KEYS = {
     "id", "project", "platform", "post_id", "author", "text", "url", "created_at", "score",
@@ -66,3 +70,20 @@ def test_a_post_is_shown_as_its_characters(scout, command):
     shown = scout.run(*command).stdout
     assert r"acme \x1b[2J\x07 \u202e [red]x" in shown
     assert "\x07" not in shown
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "level", "told"),
+    [
+        (["scan", "--from", "-"], 3, "warning", "line 2"),
+        (["why", 7], 1, "error", "no evaluation 7"),
+        (["why", "--no-such-flag"], 2, "error", "--no-such-flag"),
+    ],
+)
+def test_a_json_log_has_one_object_a_line(scout, command, status, level, told):
+    scout.dossier()
+    posts = '{"text": "acme"}\n{"text": \x1b\n'
+    log = scout.run("--log-format", "json", *command, status=status, input=posts).stderr
+    lines = [json.loads(line) for line in log.splitlines()]
+    assert all(parse_time(line["time"]) for line in lines)
+    assert any(line["level"] == level and told in line["message"] for line in lines)

@@ -1,8 +1,9 @@
-"""The public names that `scout_core` loads on first use."""
+"""The public names of `scout_core`, which loads them on first use."""
 
+from . import _kinds as kinds
 from ._cli.options import Moment, json_option, pass_workspace
 from ._cli.scan import finish_scan, prepare_scan
-from ._components import Identity
+from ._components import Component, Identity, Kind, Profile, hookimpl, hookspec
 from ._config import SourceSettings
 from ._errors import ConfigError, ScoutError, SourceError, StoreError
 from ._explain import explain
@@ -51,13 +52,14 @@ from ._workspace import Workspace
 
 __all__ = [
     "MAX_POST_CHARACTERS", "Arrival", "Assessment", "Batch", "Candidate", "Case", "Check",
-    "ConfigError", "Critic", "Critique", "Deletion", "Dossier", "Draft", "Drafter", "Erasure",
-    "Evaluation", "Examples", "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity", "Intake",
-    "Judge", "Judgment", "Keyword", "KnownGap", "Matcher", "Moment", "Oversight", "Platform",
-    "Post", "Postponed", "Prohibition", "Proposal", "Query", "Ranker", "Resource", "Scan",
-    "ScoutError", "Section", "Segment", "Source", "SourceError", "SourceSettings", "SourceState",
-    "Status", "Store", "StoreError", "Verdict", "Violation", "Workspace", "canonical_json",
-    "explain", "finish_scan", "json_option", "log", "parse_time", "pass_workspace", "plural",
-    "prepare_scan", "printable", "progress", "read_yaml", "say", "say_json",
-    "scratch_workspace", "sha256", "structure", "unstructure",
+    "Component", "ConfigError", "Critic", "Critique", "Deletion", "Dossier", "Draft", "Drafter",
+    "Erasure", "Evaluation", "Examples", "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity",
+    "Intake", "Judge", "Judgment", "Keyword", "Kind", "KnownGap", "Matcher", "Moment", "Oversight",
+    "Platform", "Post", "Postponed", "Profile", "Prohibition", "Proposal", "Query", "Ranker",
+    "Resource", "Scan", "ScoutError", "Section", "Segment", "Source", "SourceError",
+    "SourceSettings", "SourceState", "Status", "Store", "StoreError", "Verdict", "Violation",
+    "Workspace", "canonical_json", "explain", "finish_scan", "hookimpl", "hookspec", "json_option",
+    "kinds", "log", "parse_time", "pass_workspace", "plural", "prepare_scan", "printable",
+    "progress", "read_yaml", "say", "say_json", "scratch_workspace", "sha256", "structure",
+    "unstructure",
 ]  # fmt: skip

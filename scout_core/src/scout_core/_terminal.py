@@ -35,11 +35,28 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-class TerminalLog(logging.Handler):
+class _Log(logging.Handler):
+    as_json = False
+
     def emit(self, record: logging.LogRecord) -> None:
-        label = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        level, text = record.levelname.lower(), self.format(record)
+        if self.as_json:
+            when = time.strftime(f"%FT%T.{record.msecs:03.0f}Z", time.gmtime(record.created))
+            line = json.dumps(
+                {"time": when, "level": level, "logger": record.name, "message": text}
+            )
+        else:
+            line = printable(f"{level}: {text}" if record.levelno > logging.INFO else text)
         # Not click.echo: a progress bar swaps `sys.stderr`, to keep lines above itself.
-        print(label + printable(self.format(record)), file=sys.stderr)
+        sys.stderr.write(line + "\n")
+
+
+def start_logging(*, as_json: bool, debug: bool) -> None:
+    """Send Scout's log, and libraries' warnings, to standard error."""
+    _Log.as_json = as_json
+    log.handlers, log.propagate = [_Log()], False
+    log.setLevel(logging.DEBUG if debug else logging.INFO)
+    logging.lastResort = _Log(logging.WARNING)
 
 
 @contextmanager
@@ -48,7 +65,7 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 
     Yields the function that advances it.
     """
-    if not sys.stderr.isatty():
+    if _Log.as_json or not sys.stderr.isatty():
         yield _progress_lines(description, total)
         return
     from rich import console, markup

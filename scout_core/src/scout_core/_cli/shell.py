@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import logging
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -16,7 +15,7 @@ from .._catalog import where_to_get
 from .._components import resolve
 from .._errors import ConfigError, ScoutError
 from .._registry import Registry
-from .._terminal import TerminalLog, log
+from .._terminal import log, start_logging
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -40,14 +39,24 @@ class Shell(click.Group):
             help="The workspace. [default: the current folder]",
         )(self)
         click.option("--debug", is_flag=True, help="Show tracebacks.")(self)
+        click.option(
+            "--log-format",
+            type=click.Choice(["text", "json"]),
+            default="text",
+            envvar="SCOUT_LOG_FORMAT",
+            show_envvar=True,
+            help="With json, each line on standard error is an object.",
+        )(self)
         click.version_option(package_name="scout-core", prog_name="scout")(self)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        log.handlers, log.propagate = [TerminalLog()], False
-        log.setLevel(logging.INFO)
-        for failure in self._registry.failures:
-            log.warning("%s", failure)
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        finally:  # `--help` leaves by an exception, and should still name a broken plugin.
+            as_json = ctx.params.get("log_format") == "json"
+            start_logging(as_json=as_json, debug=ctx.params.get("debug") is True)
+            for failure in self._registry.failures:
+                log.warning("%s", failure)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return self._children("")
@@ -93,8 +102,6 @@ class Shell(click.Group):
         return Workspace(root, registry=self._registry, clock=self._clock)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if ctx.params["debug"]:
-            log.setLevel(logging.DEBUG)
         try:
             with self._workspace(ctx) as ctx.obj:
                 return super().invoke(ctx)
@@ -102,7 +109,12 @@ class Shell(click.Group):
             group = error.ctx.command_path.split()[1:] if error.ctx else []
             advice = where_to_get("command", " ".join([*group, error.command_name]))
             raise click.UsageError(error.format_message() + advice, error.ctx) from error
-        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        except click.ClickException as error:
+            if ctx.params["log_format"] == "text":
+                raise
+            log.error("%s", error.format_message())
+            ctx.exit(error.exit_code)
+        except (click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
             if ctx.params["debug"]:
