@@ -11,6 +11,7 @@ from .._errors import ConfigError
 MAX_SIZE = 10_000_000
 MAX_DEPTH = 64
 
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH}"
 _NULLS = {"", "~", "null", "Null", "NULL"}
 
 
@@ -29,6 +30,8 @@ def read_yaml(path: Path) -> Any:
         raise ConfigError(f"{path}: not UTF-8 text ({where}); save it as UTF-8") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in str(error.problem):  # The scanner reads ahead to a limit of its own.
+            raise ConfigError(f"{path}, line {line}: {_TOO_DEEP}") from error
         advice = "" if isinstance(error, _Refusal) else _SYNTAX_ADVICE
         raise ConfigError(f"{path}, line {line}: {error.problem}{advice}") from error
 
@@ -63,7 +66,7 @@ class _Builder:
 
     def _node(self, event: Any, depth: int) -> Any:
         if depth > MAX_DEPTH:
-            raise _Refusal(f"nested deeper than the limit of {MAX_DEPTH}", event)
+            raise _Refusal(_TOO_DEEP, event)
         start = self._size
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
