@@ -16,7 +16,9 @@ def supplied() -> dict[str, list[str]]:
     names = defaultdict(set)
     for component, distribution in Registry().offers():
         if component.kind.name in NAMED_BY_USERS and distribution != "scout-core":
-            names[distribution.removeprefix("scout-")].add(f"{component.kind.name}/{component.name}")
+            names[distribution.removeprefix("scout-")].add(
+                f"{component.kind.name}/{component.name}"
+            )
     # A group's own commands come with the group.
     return {
         plugin: sorted(name for name in own if name.partition(" ")[0] not in own - {name})

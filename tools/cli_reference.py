@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from scout_core import Workspace
 from scout_core._cli.shell import Shell
 from scout_core._registry import Registry
 
@@ -37,7 +38,7 @@ whatever else plugins counted. A row of `list --json` has `id` (the evaluation),
 def commands() -> Iterator[click.Context]:
     """A context for `scout`, and for each command under it."""
     shell = Shell(Registry())
-    return _walk(click.Context(shell, info_name="scout", terminal_width=96))
+    return _walk(click.Context(shell, info_name="scout", obj=Workspace(Path()), terminal_width=96))
 
 
 def _walk(context: click.Context) -> Iterator[click.Context]:
