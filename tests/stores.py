@@ -1,12 +1,45 @@
 """Stores for tests. `pytest --store postgres` puts every `scout` fixture on PostgreSQL."""
 
 import os
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from uuid import uuid4
 
 import pytest
 
+from scout_core import Workspace
 from scout_core.testing import Sandbox
+from scout_store_sql import DATABASE
+
+
+def connect(scout, url=None):
+    """The sandbox's database, or another, with nothing migrated. Use it in a `with`."""
+    workspace = Workspace(scout.root)
+    url = url or workspace.config.store
+    return closing(workspace.build(DATABASE, url.partition("://")[0], url, False))
+
+
+def sql(scout, statement, *values):
+    """Go behind Scout's back, on either store. Each `?` takes a value. Raises `StoreError`."""
+    with connect(scout) as db, db.errors():
+        cursor = db.connection.execute_sql(statement.replace("?", db.connection.param), values)
+        return cursor.fetchall() if cursor.description else []
+
+
+def dump(scout, url=None):
+    """Every table's rows, by the table's name."""
+    with connect(scout, url) as db:
+        run = db.connection.execute_sql
+        return {
+            table: sorted(run(f'SELECT * FROM "{table}"'), key=repr)
+            for table in db.connection.get_tables()
+            if not table.startswith("sqlite_")
+        }
+
+
+def stored_bytes(scout):
+    """Where to look for a sentinel: SQLite's files, or the rows that PostgreSQL will show."""
+    files = b"".join(file.read_bytes() for file in scout.root.glob("scout.db*"))
+    return files or repr(dump(scout)).encode()
 
 
 def pytest_addoption(parser):

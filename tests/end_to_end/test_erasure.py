@@ -91,6 +91,7 @@ def rows_about(scout, post_key):
     ]
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("erase", [delete_on_the_stream, remove_the_account, forget])
 @pytest.mark.parametrize("feature", FEATURES)
 def test_nothing_is_left_of_an_erased_post(scout, feature, erase):

@@ -9,6 +9,7 @@ from scout_core.testing import JudgeSuite, Plugin
 from scout_llm._answers import read_answer
 from tests.loopback import Response
 from tests.plugins.llm.standin import completion
+from tests.stores import stored_bytes
 
 YES = json.dumps({"reason": "It has ``` in it.", "relevant": True, "confidence": "High"})
 
@@ -106,7 +107,7 @@ def test_a_bad_key_stops_the_calls_at_once_with_one_message(scout, server, use, 
     assert "sentinel" not in result.output
     assert statuses(scout) == {}
     assert scout.scan()["relevant"] == 20
-    assert not any(b"sentinel" in file.read_bytes() for file in scout.root.glob("scout.db*"))
+    assert b"sentinel" not in stored_bytes(scout)
 
 
 def test_a_spent_quota_stops_every_phase_and_keeps_the_work_so_far(scout, server, use):

@@ -5,12 +5,9 @@ from scout_llm._tables import ModelCalls
 from scout_llm.api import calls
 from tests.loopback import Response
 from tests.plugins.llm.standin import FACTS
+from tests.stores import stored_bytes
 
 PRICE = {"input": 10, "output": 50}
-
-
-def stored(scout):
-    return b"".join(file.read_bytes() for file in scout.root.glob("scout.db*"))
 
 
 def test_why_shows_each_call(scout, use):
@@ -66,10 +63,10 @@ def test_erasure_takes_the_answers_that_quote_a_post_and_leaves_the_calls(
     use(drafter="llm", budget={"scan": {"calls": 1}})
     server.relevance = lambda _: {"reason": "It says zanzibar.", "relevant": True}
     scout.scan({"id": "post", "text": "acme", "parent_id": "parent", "parent_text": "zanzibar"})
-    assert b"It says zanzibar" in stored(scout)
+    assert b"It says zanzibar" in stored_bytes(scout)
     workspace = scout.open()
     workspace.erase(Deletion("file", erased))
-    assert b"zanzibar" not in stored(scout)
+    assert b"zanzibar" not in stored_bytes(scout)
     assert len(list(calls(workspace))) == 1
 
 
@@ -81,7 +78,7 @@ def test_a_post_erased_during_its_call_leaves_no_answer(scout, server):
 
     server.relevance = erase_then_answer
     assert scout.scan({"id": "post", "text": "acme zanzibar"})["model_calls"] == 1
-    assert b"zanzibar" not in stored(scout)
+    assert b"zanzibar" not in stored_bytes(scout)
 
 
 def test_a_dry_run_estimates_the_scan_and_leaves_no_trace(scout, server, use):
@@ -101,11 +98,11 @@ def test_a_dry_run_counts_only_what_is_new_or_waiting(scout, use):
     use(budget={"scan": {"calls": 1}})
     scout.scan("acme", "lunch")
     posts = scout.write("p.jsonl", '{"text": "acme"}\n{"text": "tea"}\n{"id": "2", "text": "acme"}')
-    before = stored(scout)
+    before = stored_bytes(scout)
     [estimate] = scout.rows("scan", "--dry-run", "--from", posts)
     assert (estimate["calls"], estimate["reused"], estimate["usd"]) == (2, 1, None)
     assert "unknown" in scout.run("scan", "--dry-run").stdout
-    assert stored(scout) == before
+    assert stored_bytes(scout) == before
 
 
 def test_doctor_tries_the_server_without_a_paid_call(scout, server):
