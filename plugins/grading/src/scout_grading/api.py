@@ -20,14 +20,15 @@ from ._records import Graded, Subject, eligible
 from ._selection import Item, Learner
 from ._settings import learning_notice
 from ._submissions import GradeConflict, InvalidGrades, Submission
+from ._tables import Grades
 from ._writer import StateManager, state_manager
 
 __all__ = [
-    "SCHEMA_VERSION", "Detail", "Dimension", "Figures", "GradeConflict", "Graded", "InvalidGrades",
-    "Item", "Label", "Learner", "Phrasing", "ProjectFigures", "Queued", "Rate", "Revision",
-    "Selection", "Snapshot", "StateManager", "Subject", "Submission", "all_grades", "causal_form",
-    "eligible", "eligible_grades", "figures", "grade_schema", "grades_of", "history", "labels",
-    "learning_notice", "offered_phrasing", "offered_phrasings", "pinned", "queue", "random_sample",
-    "read_grades", "revisions_of", "selection", "snapshot", "standing_grades", "state_manager",
-    "summary",
+    "SCHEMA_VERSION", "Detail", "Dimension", "Figures", "GradeConflict", "Graded", "Grades",
+    "InvalidGrades", "Item", "Label", "Learner", "Phrasing", "ProjectFigures", "Queued", "Rate",
+    "Revision", "Selection", "Snapshot", "StateManager", "Subject", "Submission", "all_grades",
+    "causal_form", "eligible", "eligible_grades", "figures", "grade_schema", "grades_of", "history",
+    "labels", "learning_notice", "offered_phrasing", "offered_phrasings", "pinned", "queue",
+    "random_sample", "read_grades", "revisions_of", "selection", "snapshot", "standing_grades",
+    "state_manager", "summary",
 ]  # fmt: skip
