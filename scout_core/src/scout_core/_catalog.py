@@ -26,6 +26,7 @@ _PLUGINS = {
     "source-rss": ["source/rss"],
     "store-postgres": ["store/postgres", "store/postgresql"],
     "store-sqlite": ["store/sqlite"],
+    "web": ["command/web"],
 }  # fmt: skip
 
 

@@ -1,0 +1,64 @@
+"""Done marks. One belongs to a post and a project, and so outlasts any evaluation of them."""
+
+from collections.abc import Collection, Sequence
+
+from peewee import BigIntegerField, TextField
+
+from scout_core import Evaluation, Section, Workspace
+from scout_store_sql.api import Database, Id, Instant, Schema, Table, sql_store
+from scout_store_sql.api import tables as core
+
+
+class DoneMarks(Table):
+    id = Id()
+    candidate_id = BigIntegerField(unique=True)
+    post_key = BigIntegerField(index=True)
+    operator = TextField()
+    marked_at = Instant()
+
+
+def schema(_: Workspace) -> Schema:
+    return Schema([DoneMarks], on_create=_index_the_filters)
+
+
+def _index_the_filters(db: Database) -> None:
+    """So that a rare project, status or day is found without reading past all the others."""
+    table = core.Candidates
+    best_first = (table.score.desc(), table.id)
+    for name, columns in {
+        "project": (table.project, *best_first),
+        "status": (table.status, *best_first),
+        "day": (table.found_at,),
+    }.items():
+        db.execute(table.index(*columns, name=f"inbox_by_{name}", where=table.relevant))
+
+
+def mark_done(workspace: Workspace, evaluation: Evaluation, operator: str, *, done: bool) -> None:
+    mark = DoneMarks.insert(
+        candidate_id=evaluation.candidate_id,
+        post_key=evaluation.post_key,
+        operator=operator,
+        marked_at=workspace.now(),
+    )
+    unmark = DoneMarks.delete().where(DoneMarks.candidate_id == evaluation.candidate_id)
+    sql_store(workspace).db.execute(mark.on_conflict_ignore() if done else unmark)
+
+
+def done_among(workspace: Workspace, evaluations: Sequence[Evaluation]) -> set[int]:
+    """The candidate ids of those that are done."""
+    column, ids = DoneMarks.candidate_id, [each.candidate_id for each in evaluations]
+    return {
+        row[0] for row in sql_store(workspace).db.rows_in(DoneMarks.select(column), column, ids)
+    }
+
+
+def forget(workspace: Workspace, post_keys: Collection[int]) -> None:
+    sql_store(workspace).db.execute_in(DoneMarks.delete(), DoneMarks.post_key, post_keys)
+
+
+def sections(workspace: Workspace, evaluation: Evaluation) -> list[Section]:
+    query = DoneMarks.select().where(DoneMarks.candidate_id == evaluation.candidate_id)
+    return [
+        Section("Done", [("marked", f"{mark.marked_at:%Y-%m-%d %H:%M} UTC, by {mark.operator}")])
+        for mark in sql_store(workspace).db.rows(query)
+    ]
