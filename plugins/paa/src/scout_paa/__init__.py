@@ -1,0 +1,132 @@
+"""Progressive autonomy. Its public names are `Hooks` and those in `api`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+from scout_core import Component, Kind, Profile, hookimpl, hookspec, kinds
+from scout_store_sql import SCHEMA
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from scout_core import Assessment, Check, Evaluation, Oversight, Scan, Section, Workspace
+    from scout_grading.api import Graded
+
+    from ._enforcer import Enforcer
+
+__all__ = ["Hooks"]
+
+_ENFORCER: Kind[Enforcer] = Kind("enforcer")
+_GRADE = Profile(
+    property="response_quality",
+    target="output",
+    technique="human",
+    evaluation_basis="human_gold:response_quality_human_gold",
+    epistemic_status="ground_truth",
+    version="3",
+    authority="advisory",
+)
+_COMMANDS = {
+    "paa": ("group:paa", "See and change how much Scout may do by itself."),
+    "paa status": ("tasks:status", "Show every task's position, evaluators and open motions."),
+    "paa show": ("tasks:show", "Print one position."),
+    "paa activate": ("tasks:activate", "Enforce a task's position, in a new declaration."),
+    "paa deactivate": ("tasks:deactivate", "Put a task back in shadow, in a new declaration."),
+    "paa restore": ("tasks:restore", "Write the store's declarations and evidence to this folder."),
+    "paa propose": ("motions:propose", "Ask for a change of position, with evidence."),
+    "paa approve": ("motions:approve", "Approve a motion, which changes the position."),
+    "paa reject": ("motions:reject", "Reject a motion, for good."),
+    "paa demote": ("motions:demote", "Take autonomy back at once."),
+    "paa list": ("motions:list_", "Print motions, oldest first."),
+    "review": ("review:review", "Approve or decline the drafts that wait for an operator."),
+    "review list": ("review:list_", "List the drafts that wait, best first."),
+    "review approve": ("review:approve", "Surface pending drafts, or pass sampled ones."),
+    "review decline": ("review:decline", "Refuse drafts."),
+}
+
+
+class Hooks(Protocol):
+    """The hooks that paa calls."""
+
+    @hookspec
+    def scout_approved(self, workspace: Workspace, evaluation: Evaluation) -> None:
+        """An operator approved a pending draft. Runs inside the transaction that surfaces it:
+        what it writes commits with it, and an error undoes both."""
+
+
+@hookimpl
+def scout_hookspecs() -> object:
+    return Hooks
+
+
+@hookimpl
+def scout_components() -> Iterator[Component]:
+    summary = "Declarations, autonomy events, evidence and reviews."
+    yield Component(SCHEMA, "paa", "1", f"{__name__}._tables:schema", summary)
+    summary = "Holds each scan to the position in force."
+    yield Component(_ENFORCER, "paa", "1", f"{__name__}._enforcer:Enforcer", summary)
+    human, writer = Kind[object]("evaluator", "human"), "scout_grading.api:state_manager"
+    yield Component(human, "grade", _GRADE.version, writer, "An operator's grade.", _GRADE)
+    for name, (target, summary) in _COMMANDS.items():
+        yield Component(kinds.COMMAND, name, "1", f"{__name__}._cli.{target}", summary)
+
+
+@hookimpl
+def scout_sections() -> dict[str, str]:
+    return {"autonomy": f"{__name__}._records:AutonomySettings"}
+
+
+@hookimpl
+def scout_init(workspace: Workspace) -> None:
+    from ._folder import copy_shipped
+
+    copy_shipped(workspace)
+
+
+@hookimpl
+def scout_before_scan(scan: Scan) -> None:
+    scan.workspace.get(_ENFORCER, "paa").begin(scan)
+
+
+@hookimpl
+def scout_oversight(
+    scan: Scan, project: str, assessments: Sequence[Assessment]
+) -> Oversight | None:
+    return scan.workspace.get(_ENFORCER, "paa").oversight(project, assessments)
+
+
+@hookimpl
+def scout_recorded(scan: Scan, evaluations: Sequence[Evaluation]) -> None:
+    scan.workspace.get(_ENFORCER, "paa").note_surfaced(evaluations)
+
+
+@hookimpl
+def scout_after_scan(scan: Scan) -> str | None:
+    return scan.workspace.get(_ENFORCER, "paa").summary()
+
+
+@hookimpl(optionalhook=True)
+def scout_digest_notices(workspace: Workspace) -> list[str]:
+    return workspace.get(_ENFORCER, "paa").notices()
+
+
+@hookimpl(optionalhook=True)
+def scout_graded(workspace: Workspace, grades: Sequence[Graded]) -> None:
+    from ._review import note_grades
+
+    note_grades(workspace, grades)
+
+
+@hookimpl
+def scout_why(workspace: Workspace, evaluation: Evaluation) -> list[Section]:
+    from ._explain import sections
+
+    return sections(workspace, evaluation)
+
+
+@hookimpl
+def scout_checks(workspace: Workspace) -> list[Check]:
+    from ._explain import checks
+
+    return list(checks(workspace))

@@ -1,0 +1,1 @@
+"""The `paa` and `review` commands."""

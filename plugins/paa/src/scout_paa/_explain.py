@@ -1,0 +1,52 @@
+"""Autonomy in words, for `why`, `doctor` and `paa status`."""
+
+from collections.abc import Iterator
+
+from scout_core import Check, Evaluation, Section, Status, Workspace
+from scout_store_sql.api import sql_store
+
+from ._bindings import bindings
+from ._tables import PaaReviews, PaaUnattended
+from ._tasks import Task, position_in, survey
+
+
+def sections(workspace: Workspace, evaluation: Evaluation) -> list[Section]:
+    db, id, lines = sql_store(workspace).db, evaluation.id, []
+    if evaluation.status is Status.PENDING:
+        lines.append(("waiting", f"for an operator: {workspace.command} review approve {id}"))
+    if row := db.first(PaaUnattended.select().where(PaaUnattended.evaluation_id == id)):
+        lines.append(("surfaced", f"with no approval, under motion {row.motion_id}"))
+        lines.append(("sampled", "for review" if row.sampled else ""))
+    reviews = PaaReviews.select().where(PaaReviews.evaluation_id == id).order_by(PaaReviews.id)
+    for each in db.rows(reviews):
+        by = f"by {each.actor or 'someone'} on {each.at:%Y-%m-%d %H:%M} UTC"
+        lines.append(("approved" if each.passed else "refused", by))
+    return [Section("Oversight", lines)] if lines else []
+
+
+def remark(workspace: Workspace, task: Task) -> str:
+    """What to tell someone whose folder does not hold the declaration in force."""
+    if task.change == "behind":
+        return (
+            f"{task.declaration} is in force, and this folder holds an earlier declaration. "
+            f"`{workspace.command} paa restore` brings it up to date"
+        )
+    if task.change == "none" or task.problem:
+        return ""
+    return f"the declaration of {task.name} is {task.change}, which the next scan will act on"
+
+
+def checks(workspace: Workspace) -> Iterator[Check]:
+    for name, task in survey(workspace).items():
+        subject, declaration = f"autonomy: {name}", task.declaration
+        if task.problem:
+            yield Check(subject, "error", f"{task.problem}.")
+        elif words := remark(workspace, task):
+            yield Check(subject, "warning", f"{words}.")
+        elif declaration:
+            held = {position_in(workspace, task, scope).current for scope in declaration.scopes}
+            words = f"Version {declaration.version}, {declaration.deployment}, at "
+            words += " and ".join(sorted(held))
+            if future := [str(b) for b in bindings(workspace, declaration) if not b.identity]:
+                words += f". Future, since no plugin produces it: {', '.join(future)}"
+            yield Check(subject, "ok", f"{words}.")

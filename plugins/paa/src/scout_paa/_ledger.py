@@ -1,0 +1,49 @@
+"""What the store says is in force, whatever this machine's files say."""
+
+from peewee import fn
+
+from scout_core import Workspace
+from scout_store_sql.api import sql_store
+
+from ._folder import shipped
+from ._records import Declaration, Position
+from ._tables import AutonomyEvents, PaaDeclarations
+
+
+def all_declarations(workspace: Workspace) -> list[Declaration]:
+    """Every declaration that has been in force, oldest first, from the shipped ones on."""
+    rows = sql_store(workspace).db.rows(PaaDeclarations.select().order_by(PaaDeclarations.id))
+    adopted = (Declaration(row.content, row.adopted_at, row.after_event) for row in rows)
+    return [*shipped().values(), *adopted]
+
+
+def in_force(workspace: Workspace) -> dict[str, Declaration]:
+    return {each.task: each for each in all_declarations(workspace)}
+
+
+def append(workspace: Workspace, declaration: Declaration) -> None:
+    db = sql_store(workspace).db
+    [last] = db.column(AutonomyEvents.select(fn.MAX(AutonomyEvents.sequence)))
+    row = {"task": declaration.task, "content": declaration.content, "after_event": last or 0}
+    db.insert(PaaDeclarations, **row, adopted_at=workspace.now())
+
+
+def fold(workspace: Workspace, declaration: Declaration, scope: str | None) -> Position:
+    from ._events import EventLog  # A scan in shadow never needs the runtime.
+
+    event = EventLog(workspace).get_latest_position_changed_event(
+        task=declaration.task, declaration_version=declaration.version, scope=scope
+    )
+    return Position(declaration, scope, event)
+
+
+def revision(workspace: Workspace) -> list[object]:
+    """Differs once any position or declaration has changed. Asked for each batch, so plain SQL."""
+    db = sql_store(workspace).db
+    with db.errors():
+        cursor = db.connection.execute_sql(
+            "SELECT (SELECT id FROM autonomy_events ORDER BY sequence DESC LIMIT 1), "
+            "(SELECT content FROM paa_declarations ORDER BY id DESC LIMIT 1), "
+            "(SELECT MAX(id) FROM paa_declarations)"
+        )
+        return list(cursor.fetchall())

@@ -1,0 +1,181 @@
+"""The runtime's motions, with the checks that it leaves to whoever embeds it."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+import paa_runtime as paa
+
+from scout_core import Workspace
+from scout_store_sql.api import sql_store
+
+from . import _evidence, _ledger
+from ._demotion import step_down
+from ._eligibility import Artifact, observed_from, supporting_artifact
+from ._events import EventLog
+from ._records import INBOUND, AutonomyError, AutonomySettings, Declaration, Position, above
+from ._runtime import configured, refusals, resolve_actor, worded
+from ._setup import earned_setups, record_setups
+from ._tables import AutonomyEvents as Events
+from ._tasks import position, task_named, tasks
+
+_ALONE = " [approved by its proposer: autonomy.second_operator is false]"
+
+
+def motions(
+    workspace: Workspace, *, status: str | None = None, task: str | None = None
+) -> list[paa.Motion]:
+    with refusals():
+        return paa.list_motions(EventLog(workspace), status=status, task=task)
+
+
+def events(workspace: Workspace, *, task: str | None = None) -> list[paa.AutonomyEvent]:
+    """The history, oldest first."""
+    return EventLog(workspace).get_autonomy_events(task=task)
+
+
+def propose(
+    workspace: Workspace,
+    task: str,
+    to: str,
+    evidence: bytes,
+    *,
+    scope: str | None = None,
+    actor: str | None = None,
+    reason: str | None = None,
+) -> paa.Motion:
+    actor, reason = resolve_actor(actor), reason and worded("the reason", reason)
+    if not evidence.strip():
+        raise AutonomyError("the evidence is empty")
+    tasks(workspace)  # What this finds is committed, even if the motion is refused.
+    with workspace.store.transaction():
+        declaration = task_named(workspace, task).require()
+        start = position(workspace, task, scope)
+        if declaration.adopted_at is None:
+            _ledger.append(workspace, declaration)
+        with configured(workspace, declaration) as config:
+            (path := config.evidence_root / "proposed").write_bytes(evidence)
+            motion = paa.propose(
+                EventLog(workspace),
+                config,
+                task=task,
+                scope=scope,
+                to_position=to,
+                evidence_path=path,
+                actor=actor,
+                reason=reason,
+            )
+        if above(to, start.current):
+            _check_promotion(workspace, start, evidence)
+        _evidence.keep_evidence(workspace, evidence)
+    return motion
+
+
+def approve(
+    workspace: Workspace, motion_id: str, *, reason: str, actor: str | None = None
+) -> paa.Motion:
+    """Approve a motion and change the position, together. Doing so again changes nothing."""
+    actor, reason = resolve_actor(actor), worded("the reason", reason)
+    tasks(workspace)
+    with workspace.store.transaction():
+        motion = _motion(workspace, motion_id)
+        declaration = _ledger.in_force(workspace)[motion.task]
+        is_open = motion.status == "proposed"
+        promotes = is_open and above(motion.to_position, motion.from_position)
+        if is_open:
+            _check_terms(workspace, motion, task_named(workspace, motion.task).require())
+            evidence = _evidence.verify_file(workspace, motion.evidence_sha256)
+        if promotes:
+            reason += _second_operator(workspace, motion, actor)
+            start = position(workspace, motion.task, motion.scope)
+        with configured(workspace, declaration) as config:
+            if is_open:
+                paa.store_evidence(evidence, root=config.evidence_root)
+            motion = paa.approve(
+                EventLog(workspace), config, motion_id=motion_id, reason=reason, actor=actor
+            )
+        artifact = promotes and _check_promotion(workspace, start, evidence)
+        if artifact and start.enforced and motion.task == INBOUND:
+            setups = earned_setups(workspace, motion.scope, observed_from(artifact))
+            record_setups(workspace, motion_id, setups)
+    return motion
+
+
+def reject(
+    workspace: Workspace, motion_id: str, *, reason: str, actor: str | None = None
+) -> paa.Motion:
+    actor, reason = resolve_actor(actor), worded("the reason", reason)
+    declaration = _ledger.in_force(workspace)[_motion(workspace, motion_id).task]
+    with configured(workspace, declaration) as config:
+        log = EventLog(workspace)
+        return paa.reject(log, config, motion_id=motion_id, reason=reason, actor=actor)
+
+
+def demote(
+    workspace: Workspace,
+    task: str,
+    *,
+    reason: str,
+    scope: str | None = None,
+    actor: str | None = None,
+    source_rows: Sequence[str] = (),
+) -> paa.Motion:
+    """Make the declared demotion at once. Each source row is a `table:id` that prompted it."""
+    actor, reason = resolve_actor(actor), worded("the reason", reason)
+    for row in source_rows:
+        if not re.fullmatch(r"\w+:[!-~]+", row):
+            raise AutonomyError(f"a source row is table:id, such as evaluations:42, not {row!r}")
+    tasks(workspace)
+    with workspace.store.transaction():
+        return step_down(workspace, position(workspace, task, scope), reason, actor, source_rows)
+
+
+def _motion(workspace: Workspace, motion_id: str) -> paa.Motion:
+    for motion in motions(workspace):
+        if motion.motion_id == motion_id:
+            return motion
+    raise AutonomyError(
+        f"no proposal found for motion_id {motion_id!r}; `{workspace.command} paa list` has the ids"
+    )
+
+
+def _check_terms(workspace: Workspace, motion: paa.Motion, declaration: Declaration) -> None:
+    since = Events.sequence > declaration.after_event
+    query = Events.select().where(Events.motion_id == motion.motion_id, since)
+    if not sql_store(workspace).db.count(query):
+        raise AutonomyError(
+            f"the declaration of {motion.task} has changed since this was proposed under version "
+            f"{motion.declaration_version}; propose again under version {declaration.version}"
+        )
+
+
+def _second_operator(workspace: Workspace, motion: paa.Motion, approver: str) -> str:
+    """What the event has to add about who approved it."""
+    names = {" ".join(normalize("NFKC", n).casefold().split()) for n in (approver, motion.proposed_by)}
+    if len(names) == 2:
+        return ""
+    if workspace.section(AutonomySettings).second_operator:
+        raise AutonomyError(
+            f"{motion.proposed_by} proposed this motion, so a second operator must approve it. "
+            "If you work alone, set `autonomy: {second_operator: false}` in scout.yaml"
+        )
+    return _ALONE
+
+
+def _check_promotion(workspace: Workspace, start: Position, evidence: bytes) -> Artifact | None:
+    """Asked after the runtime has had its say. A refusal rolls back what the runtime wrote."""
+    if start.declaration.deployment == "disabled":
+        raise AutonomyError(
+            f"{start} is disabled, so it cannot be promoted. "
+            f"`{workspace.command} paa activate {start.declaration.task}` enables it"
+        )
+    if (artifact := supporting_artifact(evidence, start)) is None:
+        return None
+    sha256 = paa.compute_sha256(evidence)
+    for each in events(workspace, task=start.declaration.task):
+        spent = each.event == "position_changed" and each.evidence_sha256 == sha256
+        if spent and start.event and each.created_at <= start.event.created_at:
+            raise AutonomyError(f"motion {each.motion_id} has used this artifact; make a new one")
+    for included in artifact["included_evidence"]:
+        _evidence.save(workspace, _evidence.read_evidence(workspace, included["evidence_sha256"]))
+    return artifact
