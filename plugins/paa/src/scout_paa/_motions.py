@@ -151,7 +151,9 @@ def _check_terms(workspace: Workspace, motion: paa.Motion, declaration: Declarat
 
 def _second_operator(workspace: Workspace, motion: paa.Motion, approver: str) -> str:
     """What the event has to add about who approved it."""
-    names = {" ".join(normalize("NFKC", n).casefold().split()) for n in (approver, motion.proposed_by)}
+    names = {
+        " ".join(normalize("NFKC", n).casefold().split()) for n in (approver, motion.proposed_by)
+    }
     if len(names) == 2:
         return ""
     if workspace.section(AutonomySettings).second_operator:

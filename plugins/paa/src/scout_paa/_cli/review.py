@@ -68,7 +68,9 @@ def review(ctx: click.Context, project: str | None, actor: str | None) -> None:
 
 
 def _read_key() -> str:
-    while (key := (click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()) not in "q":
+    while (
+        key := (click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
+    ) not in "q":
         if key in (*_DECISIONS, "s"):
             return key
     raise EOFError
