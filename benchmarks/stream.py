@@ -5,7 +5,7 @@ bottleneck. All are about posts, as on a filtered stream: 5% are deletes, 1% hav
 rest are misses, some with links or parents. No AppView is asked. Each client is a new process.
 
 - Rate: `scout scan` with the keyword evaluator, from its handshake to its exit, so judging the hits
-  and writing the digest count. The baseline is a bare websockets and `json.loads` loop, timed alike.
+  and writing the digest count. The baseline, timed alike, is a bare websocket `json.loads` loop.
 - Memory: the resident size of `scout watch` after each tenth of the events.
 - Latency: `scout watch` at 500 events a second, once a first post has loaded the evaluator. It runs
   from sending a post to the exit of the first `scout list` to show it; these run back to back.

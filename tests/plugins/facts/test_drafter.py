@@ -56,7 +56,7 @@ def test_it_cites_the_fact_that_answers_or_says_why_not(scout, tmp_path, matchin
 def test_the_real_model_reads_a_paraphrase_and_is_not_misled_by_the_name(scout, facts):
     scout.configure(relevance="embedding")
     expected = {
-        "Looking for an embedded database that doesn't need a separate daemon or server": "no-server",
+        "Looking for an embedded database that doesn't need a separate server": "no-server",
         "I love AcmeDB!": "no_fact",
         "How fast is AcmeDB?": "no_fact",
         "Can I use AcmeDB on Android?": "no_fact",

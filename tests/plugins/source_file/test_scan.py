@@ -68,7 +68,9 @@ class Chirps:
 def test_a_format_brings_posts_and_deletions_and_is_built_only_when_needed(scout):
     built = []
     component = Component(FORMAT, "chirps", "1", lambda _: built.append(1) or Chirps())
-    scout.plugins.append(Plugin(component, Component(FORMAT, "broken", "1", "not_installed:Format")))
+    scout.plugins.append(
+        Plugin(component, Component(FORMAT, "broken", "1", "not_installed:Format"))
+    )
     scout.dossier()
     scout.scan("plain")
     assert not built

@@ -41,7 +41,8 @@ class Caller:
         for question in (each for each in questions if each.wordings):
             distinct.setdefault(question.key, question)
         calls = Round(self._workspace, session, session.lines[model], owed)
-        results, too_long = calls.run([*distinct.values()]), Failed(reason=_messages.too_long(model))
+        results = calls.run([*distinct.values()])
+        too_long = Failed(reason=_messages.too_long(model))
         return [results[each.key] if each.wordings else too_long for each in questions]
 
     def close(self) -> None:

@@ -1,0 +1,26 @@
+"""A program written against a release keeps working in every later one."""
+
+import pytest
+
+from tools import public_surface
+
+
+@pytest.fixture(scope="module")
+def current():
+    return public_surface.current()
+
+
+def test_nothing_public_has_gone(current):
+    assert public_surface.lacking(current, public_surface.listed()) == []
+
+
+def test_everything_public_is_listed(current):
+    unlisted = public_surface.lacking(public_surface.listed(), current)
+    assert unlisted == [], "make it internal, or run `python -m tools.public_surface`"
+
+
+def test_a_lost_command_flag_or_route_is_noticed(current):
+    later = {**current, "command scout scan": ["--from", "--evaluator"]}
+    del later["route GET /"]
+    lost = public_surface.lacking(later, current)
+    assert {"route GET /", "command scout scan | --prefilter"} <= set(lost)
