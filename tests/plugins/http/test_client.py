@@ -234,3 +234,9 @@ def test_a_secret_pasted_in_place_of_a_variables_name_is_not_repeated(pasted):
     with pytest.raises(ConfigError) as raised:
         secret_from(pasted, "the key")
     assert "sentinel" not in str(raised.value)
+
+
+def test_a_host_that_is_a_secret_is_not_named(server, ask):
+    server.script.append(Response(status=404))
+    with pytest.raises(SourceError, match=r"^Acme answered 404 Not Found$"):
+        ask(name_host=False)

@@ -55,6 +55,7 @@ class Client:
         longest_wait: Told to wait more seconds than this, a request fails at once.
         is_final: Picks out replies not to retry whatever their status, such as a spent quota.
         wait_for: Reads the seconds to wait, for a service that has its own way to say so.
+        name_host: False where even the host may be a secret, as a webhook's is.
         stop: Once set, requests and waits end with `Stopped`.
     """
 
@@ -73,12 +74,14 @@ class Client:
         longest_wait: float = 120,
         is_final: Callable[[Reply], bool] = lambda _: False,
         wait_for: Callable[[Reply], float | None] = lambda _: None,
+        name_host: bool = True,
         stop: Event | None = None,
     ) -> None:
         self._service, self._url, self._error = service, url, error
         self._secrets, self._advice, self._retry_timeouts = secrets, advice or {}, retry_timeouts
         self._timeout, self._attempts, self._longest_wait = timeout, attempts, longest_wait
         self._is_final, self._wait_for, self._stop = is_final, wait_for, stop or Event()
+        self._name_host = name_host
         unlimited = httpx.Limits(max_connections=None, max_keepalive_connections=None)
         self._http = httpx.Client(
             headers=_HEADERS, timeout=timeout, limits=unlimited, verify=_ssl_context()
@@ -161,7 +164,7 @@ class Client:
     def _attempt(
         self, request: httpx.Request, expect_json: bool, accept: Collection[int]
     ) -> Reply | Failure:
-        who = f"{self._service} ({request.url.netloc.decode()})"
+        who = self._service + f" ({request.url.netloc.decode()})" * self._name_host
         try:
             reply = self._exchange(request)
         except OverLimit as error:
