@@ -1,4 +1,4 @@
-"""The phrases that both formats use."""
+"""The phrases that every format uses."""
 
 from scout_core import Status, plural
 
