@@ -16,6 +16,7 @@ _PLUGINS = {
         "evaluator/cascade", "evaluator/llm", "evaluator/response_quality"],
     "model-anthropic": ["model/anthropic"],
     "model-openai": ["model/openai"],
+    "notify": ["command/notify"],
     "paa": ["command/paa", "command/review", "evaluator/grade"],
     "replay": ["command/feedback replay", "command/feedback report"],
     "scaffold": ["command/plugins new"],

@@ -53,6 +53,13 @@ def scout_recorded(scan: Scan, evaluations: Sequence[Evaluation]) -> None:
     queue_news(scan.workspace, evaluations)
 
 
+@hookimpl(optionalhook=True)
+def scout_approved(workspace: Workspace, evaluation: Evaluation) -> None:
+    from ._queueing import queue
+
+    queue(workspace, [evaluation])
+
+
 @hookimpl
 def scout_after_scan(scan: Scan) -> str | None:
     from ._delivery import after_scan

@@ -12,11 +12,10 @@ _ERASED = "The last attempt failed, and the reason was erased with a post"
 
 
 def queue_news(workspace: Workspace, evaluations: Sequence[Evaluation]) -> None:
-    """Queue all but what a look-back found, and what was only judged again."""
+    """Queue all but what was only judged again."""
     if notifiers(workspace):
-        fresh = [each for each in evaluations if not each.backfill]
-        again = _judged_before(sql_store(workspace).db, fresh)
-        queue(workspace, [each for each in fresh if each.id not in again])
+        again = _judged_before(sql_store(workspace).db, evaluations)
+        queue(workspace, [each for each in evaluations if each.id not in again])
 
 
 def queue(workspace: Workspace, evaluations: Sequence[Evaluation]) -> None:

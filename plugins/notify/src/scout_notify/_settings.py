@@ -49,6 +49,7 @@ class NotifierSettings:
     def wants(self, evaluation: Evaluation) -> bool:
         return (
             evaluation.status in self.statuses
+            and not evaluation.backfill
             and evaluation.score >= self.min_score
             and (not self.projects or evaluation.project in self.projects)
         )
