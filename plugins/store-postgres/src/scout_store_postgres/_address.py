@@ -25,7 +25,7 @@ def parameters_of(url: str) -> dict[str, Any]:
         given = conninfo_to_dict(url)
     except (ProgrammingError, UnicodeError):
         raise ConfigError(
-            "store: the PostgreSQL URL cannot be read. Write it as postgresql://USER@HOST/DATABASE, "
+            "store: the PostgreSQL URL cannot be read. Write it as postgresql://USER@HOST/NAME, "
             "with only libpq's options after a ?, and the password in the variable PGPASSWORD."
         ) from None
     timeout = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", 10)}

@@ -1,6 +1,6 @@
 """peewee's PostgreSQL connection, made to give the answers that SQLite gives."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import peewee
 import psycopg
@@ -29,7 +29,7 @@ class _NumberLoader(Loader):
 class _Session(psycopg.Connection[Any]):
     """Closes when its thread ends, as SQLite's connection does."""
 
-    def __del__(self) -> None:
+    def __del__(self, _: Any = None, /) -> None:
         self.close()
 
 
@@ -46,6 +46,11 @@ class Connection(peewee.PostgresqlDatabase):
         super().__init__("scout", prefer_psycopg3=True)
         self._parameters = parameters
         self._read_only = read_only
+
+    @property
+    def session(self) -> psycopg.Connection[Any]:
+        """This thread's connection, which is opened if need be."""
+        return cast(_Session, peewee.Database.connection(self))
 
     def _connect(self) -> Any:
         session = _Session.connect(autocommit=True, **self._parameters)
@@ -67,13 +72,13 @@ class Connection(peewee.PostgresqlDatabase):
         except peewee.OperationalError:
             # The server may have restarted since this connection was last used. Scout writes only
             # in transactions, so a statement outside one can be sent again.
-            if self.in_transaction() or self.is_closed() or not self.connection().broken:
+            if self.in_transaction() or self.is_closed() or not self.session.broken:
                 raise
             self.close()
             return self._execute(sql, params)
 
     def _execute(self, sql: str, params: Any) -> Any:
-        session = self.connection()
+        session = self.session
         with peewee.__exception_wrapper__:  # type: ignore[attr-defined]
             if sql == "COMMIT" and session.info.transaction_status is TransactionStatus.INERROR:
                 # PostgreSQL would roll back, and report success.

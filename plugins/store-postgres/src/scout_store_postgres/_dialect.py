@@ -44,21 +44,20 @@ class Postgres(Database):
         super().__init__(Connection(self.parameters, read_only=read_only), name_of(self.parameters))
 
     def begin(self, *, write: bool) -> None:
-        run = self.connection.execute_sql
         if not write:
-            run("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            self.run("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             return
         try:
             # At a stricter level, it would not see what was committed while it waited for the lock.
-            run(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_WRITE_LOCK}")
+            self.run(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_WRITE_LOCK}")
         except BaseException:
             self.connection.close()
             raise
 
     def protect(self, table: type[History]) -> None:
-        name, run = table._meta.table_name, self.connection.execute_sql
+        name = table._meta.table_name
         self.unprotect(table)
-        run(
+        self.run(
             f'CREATE FUNCTION "{name}_guard"() RETURNS trigger LANGUAGE plpgsql '
             "SET search_path FROM CURRENT AS $guard$ BEGIN "
             f"IF TG_OP = 'DELETE' THEN IF {table.deletable_when or 'FALSE'} THEN RETURN OLD; "
@@ -66,36 +65,34 @@ class Postgres(Database):
             f"MESSAGE = '{name} is append-only'; END $guard$"
         )
         for level, actions in {"ROW": "UPDATE OR DELETE", "STATEMENT": "TRUNCATE"}.items():
-            run(
+            self.run(
                 f'CREATE TRIGGER guard_{level} BEFORE {actions} ON "{name}" '
                 f'FOR EACH {level} EXECUTE FUNCTION "{name}_guard"()'
             )
             # Or `SET session_replication_role = replica` would switch it off.
-            run(f'ALTER TABLE "{name}" ENABLE ALWAYS TRIGGER guard_{level}')
+            self.run(f'ALTER TABLE "{name}" ENABLE ALWAYS TRIGGER guard_{level}')
 
     def unprotect(self, table: type[History]) -> None:
         guard = f"{table._meta.table_name}_guard"
-        self.connection.execute_sql(f'DROP FUNCTION IF EXISTS "{guard}" CASCADE')
+        self.run(f'DROP FUNCTION IF EXISTS "{guard}" CASCADE')
 
     def last_id(self, table: type[Table]) -> int:
         query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
-        with self.errors():
-            return int(self.connection.execute_sql(query, _serial(table)).fetchone()[0] or 0)
+        return int(self.run(query, _serial(table)).fetchone()[0] or 0)
 
     def set_last_id(self, table: type[Table], id: int) -> None:
         if id:
             query = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
-            with self.errors():
-                self.connection.execute_sql(query, [*_serial(table), id])
+            self.run(query, [*_serial(table), id])
 
     def stream(self, query: Any) -> Iterator[tuple[Any, ...]]:
         sql, values = self.connection.get_sql_context().sql(query).query()
-        name, run = f"stream_{uuid4().hex}", self.connection.execute_sql
+        name = f"stream_{uuid4().hex}"
         with self.errors():
-            run(f"DECLARE {name} NO SCROLL CURSOR FOR {sql}", values)
-            while rows := run(f"FETCH 1000 FROM {name}").fetchall():
+            self.run(f"DECLARE {name} NO SCROLL CURSOR FOR {sql}", values)
+            while rows := self.run(f"FETCH 1000 FROM {name}").fetchall():
                 yield from rows
-            run(f"CLOSE {name}")
+            self.run(f"CLOSE {name}")
 
     def back_up(self, destination: Path | None = None) -> Path:
         """The copy is an SQLite file, which takes no pg_dump to write and no server to read."""
@@ -117,7 +114,7 @@ class Postgres(Database):
         if thoroughly:
             with self.errors():
                 for table in self.connection.get_tables():
-                    self.connection.execute_sql(f'VACUUM (FULL, ANALYZE) "{table}"')
+                    self.run(f'VACUUM (FULL, ANALYZE) "{table}"')
 
     def describe(self, error: Exception) -> str:
         while hasattr(error, "orig"):  # peewee wraps the driver's error, sometimes twice.

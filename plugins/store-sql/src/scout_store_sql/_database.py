@@ -131,6 +131,11 @@ class Database(ABC):
                 cause.add_note(f"while rolling back: {error}")
             raise
 
+    def run(self, statement: str, values: Sequence[Any] = ()) -> Any:
+        """Run SQL that peewee cannot build, and return the driver's cursor."""
+        with self.errors():
+            return self.connection.execute_sql(statement, values)
+
     def rows(self, query: Any) -> list[Any]:
         """What a query selects or returns, as named tuples."""
         with self.errors():

@@ -89,17 +89,16 @@ def _create(db: Database, schema: Schema) -> None:
 
 def _rebuild(db: Database, schema: Schema) -> None:
     """Make copied tables again as their models describe them, and keep their rows."""
-    run = db.connection.execute_sql
     last_ids = {table: db.last_id(table) for table in schema.tables if table._meta.auto_increment}
     for name in (table._meta.table_name for table in schema.tables):
-        run(f'CREATE TEMPORARY TABLE "aside_{name}" AS SELECT * FROM "{name}"')
-        run(f'DROP TABLE "{name}"')
+        db.run(f'CREATE TEMPORARY TABLE "aside_{name}" AS SELECT * FROM "{name}"')
+        db.run(f'DROP TABLE "{name}"')
     _create(db, schema)
     for table in schema.tables:
         name = table._meta.table_name
         columns = ", ".join(f'"{column}"' for column in table._meta.columns)
-        run(f'DELETE FROM "{name}"')  # Whatever `on_create` put there.
-        run(f'INSERT INTO "{name}" ({columns}) SELECT {columns} FROM "aside_{name}"')
-        run(f'DROP TABLE "aside_{name}"')
+        db.run(f'DELETE FROM "{name}"')  # Whatever `on_create` put there.
+        db.run(f'INSERT INTO "{name}" ({columns}) SELECT {columns} FROM "aside_{name}"')
+        db.run(f'DROP TABLE "aside_{name}"')
     for table, last_id in last_ids.items():
         db.set_last_id(table, last_id)

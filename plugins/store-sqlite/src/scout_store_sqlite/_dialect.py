@@ -29,7 +29,7 @@ _ADVICE = {
 
 class _Connection(peewee.SqliteDatabase):
     def execute_sql(self, sql: str, params: Any = None) -> Any:
-        return super().execute_sql(sql, params and storable(params))
+        return peewee.SqliteDatabase.execute_sql(self, sql, params and storable(params))
 
 
 class Sqlite(Database):
@@ -66,7 +66,7 @@ class Sqlite(Database):
                     time.sleep(0.02)
 
     def begin(self, *, write: bool) -> None:
-        self.connection.execute_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+        self.run("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def protect(self, table: type[History]) -> None:
         name = table._meta.table_name
@@ -84,7 +84,7 @@ class Sqlite(Database):
         }
         self.unprotect(table)
         for action, condition in refused_when.items():
-            self.connection.execute_sql(
+            self.run(
                 f'CREATE TRIGGER "{name}_guard_{action}" BEFORE {action} ON "{name}" '
                 f"WHEN {condition} BEGIN SELECT RAISE(ABORT, '{name} is append-only'); END"
             )
@@ -92,7 +92,7 @@ class Sqlite(Database):
     def unprotect(self, table: type[History]) -> None:
         for action in ("update", "delete", "insert"):
             trigger = f"{table._meta.table_name}_guard_{action}"
-            self.connection.execute_sql(f'DROP TRIGGER IF EXISTS "{trigger}"')
+            self.run(f'DROP TRIGGER IF EXISTS "{trigger}"')
 
     def last_id(self, table: type[Table]) -> int:
         name = table._meta.table_name
@@ -120,10 +120,9 @@ class Sqlite(Database):
         return sorted(self.path.parent.glob(f"{glob.escape(self.path.name)}.backup-*"))
 
     def scrub(self, *, thoroughly: bool = False) -> None:
-        with self.errors():
-            if thoroughly:
-                self.connection.execute_sql("VACUUM")
-            self.connection.execute_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        if thoroughly:
+            self.run("VACUUM")
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def describe(self, error: Exception) -> str:
         while hasattr(error, "orig"):  # peewee wraps the driver's error, sometimes twice.
