@@ -58,7 +58,8 @@ def origins(text: str, *, keep_case: bool = False) -> list[int]:
     indexes: list[int] = []
     previous = ""
     for index, character in enumerate(text):
-        for part in fold(character, keep_case=keep_case):
+        bare = BARE[ord(character)]
+        for part in bare if keep_case else bare.casefold():
             if not part == previous == " ":
                 indexes.append(index)
             previous = part

@@ -1,5 +1,6 @@
 """Rules out most posts of a firehose, in a time that barely depends on the number of keywords."""
 
+import re
 from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
@@ -9,6 +10,8 @@ from ._folding import BARE, fold
 # An outline keeps the ASCII letters and digits of a text, in lower case, with spaces for the rest.
 # Between spaces, a word of an outline is a whole word, so no match needs a second look in Python.
 _OUTLINE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
+# From the first character that is not ASCII to the last. Only that part needs the slow folding.
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f](?:.*[^\0-\x7f])?", re.DOTALL)
 
 
 class Sieve:
@@ -31,10 +34,13 @@ class Sieve:
     def passes(self, text: str) -> bool:
         """False only if none of the keywords is in the text."""
         is_ascii = text.isascii()
-        if not is_ascii:
-            text = text.translate(BARE).casefold()
-        if self._find_needles(f" {text} ".encode().translate(_OUTLINE)):
+        bare = text if is_ascii else _BEYOND_ASCII.sub(_bare, text)
+        if self._find_needles(f" {bare} ".encode().translate(_OUTLINE)):
             return True
         if self._find_others and (self._has_symbols or not is_ascii):
             return bool(self._find_others(fold(text)))
         return False
+
+
+def _bare(part: re.Match[str]) -> str:
+    return part[0].translate(BARE).casefold()
