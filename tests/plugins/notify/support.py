@@ -1,10 +1,14 @@
 """A workspace with one project, and servers on loopback for its notifiers."""
 
+import subprocess
+import sys
 from base64 import b64encode
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.loopback import Loopback
+from tests.plugins.live.running import until
 
 TOKEN = "zqtoken123"
 KEY = b"0123456789abcdef01234567"
@@ -55,6 +59,26 @@ def hostile_posts(count=1, padding=""):
         | {"platform": HOSTILE, "url": url}
         for n in range(count)
     ]
+
+
+def tick(scout, **later):
+    scout.clock.advance(**later)
+    workspace = scout.open()
+    workspace.hooks.scout_tick(workspace=workspace)
+
+
+def command(scout, *arguments):
+    return [sys.executable, "-m", "scout_core", "-C", scout.root, *arguments]
+
+
+def kill_a_scan(scout, when):
+    file = scout.write("in.csv", "text\nacme\n")
+    with subprocess.Popen(command(scout, "scan", "--from", file)) as process:
+        try:
+            until(when, 120)
+        finally:
+            process.kill()
+    scout.clock.now = datetime.now(UTC)
 
 
 def health(scout):

@@ -1,7 +1,5 @@
 import subprocess
-import sys
 import threading
-from datetime import UTC, datetime
 
 import pytest
 
@@ -10,17 +8,15 @@ from scout_core.testing import FakeSource, Plugin
 from scout_notify import NOTIFIER
 from tests.loopback import Response
 from tests.plugins.live.running import BRISK, Ticks, listed, until, watching
-from tests.plugins.notify.support import TOKEN, files_with, health, set_up
-
-
-def tick(scout, **later):
-    scout.clock.advance(**later)
-    workspace = scout.open()
-    workspace.hooks.scout_tick(workspace=workspace)
-
-
-def command(scout, *arguments):
-    return [sys.executable, "-m", "scout_core", "-C", scout.root, *arguments]
+from tests.plugins.notify.support import (
+    TOKEN,
+    command,
+    files_with,
+    health,
+    kill_a_scan,
+    set_up,
+    tick,
+)
 
 
 def digest(scout):
@@ -139,13 +135,7 @@ def test_an_alert_is_undone_with_its_evaluation(scout, receiver):
 def test_a_process_killed_between_sending_and_recording_loses_nothing(scout, receiver, store_url):
     set_up(scout, config={"store": store_url})
     receiver.script.append(receiver.hang)
-    file = scout.write("in.csv", "text\nacme\n")
-    with subprocess.Popen(command(scout, "scan", "--from", file)) as process:
-        try:
-            until(lambda: receiver.requests)
-        finally:
-            process.kill()
-    scout.clock.now = datetime.now(UTC)
+    kill_a_scan(scout, when=lambda: receiver.requests)
     scout.scan()
     assert len(receiver.requests) == 1  # For all that this scan knows, the other is still sending.
     tick(scout, minutes=5)
@@ -202,7 +192,9 @@ def test_a_sender_that_outlived_its_lease_cannot_undo_its_successor(scout, recei
 def test_a_watch_tells_at_once_and_then_gathers_a_burst(scout, receiver):
     source, ticks = FakeSource(), Ticks()
     scout.plugins += [source, ticks]
-    set_up(scout, config={"sources": [{"plugin": "fake", "interval_seconds": 0.05}], "watch": BRISK})
+    set_up(
+        scout, config={"sources": [{"plugin": "fake", "interval_seconds": 0.05}], "watch": BRISK}
+    )
     scout.scan()
     with watching(scout) as workspace:
         source.script.append(Post(text="acme 1"))

@@ -1,7 +1,8 @@
 import pytest
 
-from scout_core import Post
-from scout_core.testing import FakeSource
+from scout_core import Component, Judgment, Post, kinds
+from scout_core.testing import FakeSource, Plugin
+from scout_paa.api import INBOUND, approve_draft, decline_draft
 from tests.loopback import Response
 from tests.plugins.notify.support import QUESTION, files_with, health, set_up
 
@@ -81,13 +82,32 @@ def test_filters(scout, receiver, settings, expected):
 
 
 def test_a_post_below_the_minimum_score_is_not_told(scout, receiver):
-    scout.dossier("acme", keywords=["acme", "bolt"])
-    scout.scan("acme", "acme bolt")
-    best, worst = scout.rows("list")
-    assert best["score"] > worst["score"]
-    scout.configure(notifiers=[{"plugin": "webhook", "min_score": best["score"]}])
-    scout.scan("acme!", "acme bolt!")
-    assert receiver.told == [["acme bolt!"]]
+    class Literal:
+        def judge(self, cases):
+            return [Judgment(float(case.post.text), True) for case in cases]
+
+    profile = scout.open().find(kinds.JUDGE, "keywords").profile
+    judge = Component(kinds.JUDGE, "literal", "1", lambda _: Literal(), profile=profile)
+    scout.plugins.append(Plugin(judge))
+    set_up(scout, config={"relevance": "literal"}, min_score=0.7)
+    scout.scan("0.69", "0.7", "0.9")
+    assert receiver.told == [["0.9", "0.7"]]
+
+
+def test_a_pending_draft_is_told_only_once_it_is_approved(scout, receiver):
+    set_up(scout)
+    scout.run("paa", "activate", INBOUND)
+    scout.scan(*({"text": QUESTION, "author": name, "platform": "bluesky"} for name in "abc"))
+    approved, declined, _ = scout.rows("list", "--status", "pending")
+    scout.run("notify", "send")
+    assert receiver.told == []
+    for _ in range(2):
+        approve_draft(scout.open(), approved["id"], actor="ada")
+        decline_draft(scout.open(), declined["id"], actor="ada")
+        scout.run("notify", "send")
+    [request] = receiver.requests
+    [post] = request.json["data"]["posts"]
+    assert (post["id"], post["status"]) == (approved["id"], "surfaced")
 
 
 def test_a_waiting_post_is_told_as_it_now_stands(scout, receiver):

@@ -1,5 +1,6 @@
 """An email notifier's entry in scout.yaml."""
 
+import re
 from email.errors import MessageError
 from email.headerregistry import Address
 from email.policy import SMTP
@@ -10,6 +11,7 @@ from attrs import field, frozen, validators
 from scout_notify.api import NotifierSettings
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[\da-fA-F]*(?::[\da-fA-F.]*){2,7}")
 
 
 @frozen(kw_only=True)
@@ -28,7 +30,7 @@ class EmailSettings(NotifierSettings):
         super().__attrs_post_init__()
         if not self.to:
             raise ValueError(".to: give at least one address")
-        if not self.host or self.host.count(":") == 1 or not set(self.host).isdisjoint("/@ "):
+        if not _HOST.fullmatch(self.host):
             raise ValueError(".host: give just a name, such as smtp.example.org; `port` is apart")
         if self.username and self.security == "none":
             raise ValueError(".security: with `none`, the password would travel in the clear")
