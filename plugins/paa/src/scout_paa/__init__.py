@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from scout_core import Component, Kind, Profile, hookimpl, hookspec, kinds
 from scout_store_sql import SCHEMA
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
     from scout_core import Assessment, Check, Evaluation, Oversight, Scan, Section, Workspace
     from scout_grading.api import Graded
@@ -53,6 +53,13 @@ class Hooks(Protocol):
     def scout_approved(self, workspace: Workspace, evaluation: Evaluation) -> None:
         """An operator approved a pending draft. Runs inside the transaction that surfaces it:
         what it writes commits with it, and an error undoes both."""
+
+    @hookspec
+    def scout_paa_check_decision(
+        self, workspace: Workspace, artifact: Mapping[str, Any]
+    ) -> list[Sequence[str]]:
+        """Anyone can write a decision artifact. If it names your report, make that report again
+        and return what is missing, which may be nothing. Otherwise return None."""
 
 
 @hookimpl

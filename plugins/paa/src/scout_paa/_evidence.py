@@ -43,6 +43,12 @@ def read_evidence(workspace: Workspace, sha256: str) -> bytes:
     return content
 
 
+def hold(workspace: Workspace, sha256: str) -> None:
+    """Have cited evidence in the store. A copy in this folder must be intact as well."""
+    in_folder = (workspace.root / paa.evidence_ref_for(sha256)).exists()
+    save(workspace, (verify_file if in_folder else read_evidence)(workspace, sha256))
+
+
 def verify_file(workspace: Workspace, sha256: str) -> bytes:
     """The folder's copy, which is the one that an approver reads."""
     try:

@@ -39,14 +39,15 @@ def remark(workspace: Workspace, task: Task) -> str:
 def checks(workspace: Workspace) -> Iterator[Check]:
     for name, task in survey(workspace).items():
         subject, declaration = f"autonomy: {name}", task.declaration
-        if task.problem:
-            yield Check(subject, "error", f"{task.problem}.")
+        scopes = declaration.scopes if declaration else ()
+        held = [position_in(workspace, task, scope) for scope in scopes]
+        if problem := task.problem or next((each.problem for each in held if each.problem), ""):
+            yield Check(subject, "error", f"{problem}.")
         elif words := remark(workspace, task):
             yield Check(subject, "warning", f"{words}.")
         elif declaration:
-            held = {position_in(workspace, task, scope).current for scope in declaration.scopes}
             words = f"Version {declaration.version}, {declaration.deployment}, at "
-            words += " and ".join(sorted(held))
+            words += " and ".join(sorted({each.current for each in held}))
             if future := [str(b) for b in bindings(workspace, declaration) if not b.identity]:
                 words += f". Future, since no plugin produces it: {', '.join(future)}"
             yield Check(subject, "ok", f"{words}.")

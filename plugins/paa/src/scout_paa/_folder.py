@@ -30,7 +30,7 @@ class File:
     def asks_for_enforcement(self) -> bool:
         """Read from the bytes, so that a file with a slip in it still fails closed."""
         with suppress(OSError), self.path.open("rb") as file:
-            return bool(_ACTIVE.search(file.read(1_000_000)))
+            return bool(_ACTIVE.search(file.read(1_000_000).replace(b"\0", b"")))  # UTF-16
         return False
 
 
@@ -64,9 +64,8 @@ def newest_files(workspace: Workspace) -> dict[str, File]:
     for file in map(_read, _paths(workspace)):
         this = file.declaration
         task = this.task if this else _task_named(file.path.name)
-        if (rival := newest.get(task)) is None or this is None:
-            newest[task] = file
-        elif (that := rival.declaration) and this.version > that.version:
+        that = (rival := newest.setdefault(task, file)).declaration
+        if this is None or (that and this.version > that.version):
             newest[task] = file
         elif that and this.version == that.version and this.sha256 != that.sha256:
             fault = f"{file.path} and {rival.path.name} both declare {this}; remove one"

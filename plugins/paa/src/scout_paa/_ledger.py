@@ -9,6 +9,8 @@ from ._folder import shipped
 from ._records import Declaration, Position
 from ._tables import AutonomyEvents, PaaDeclarations
 
+_EXECUTED = ("motion_proposed", "motion_approved", "position_changed")
+
 
 def all_declarations(workspace: Workspace) -> list[Declaration]:
     """Every declaration that has been in force, oldest first, from the shipped ones on."""
@@ -31,9 +33,14 @@ def append(workspace: Workspace, declaration: Declaration) -> None:
 def fold(workspace: Workspace, declaration: Declaration, scope: str | None) -> Position:
     from ._events import EventLog  # A scan in shadow never needs the runtime.
 
-    event = EventLog(workspace).get_latest_position_changed_event(
+    log = EventLog(workspace)
+    event = log.get_latest_position_changed_event(
         task=declaration.task, declaration_version=declaration.version, scope=scope
     )
+    motion = log.get_autonomy_events_for_motion(event.motion_id) if event else []
+    if event and tuple(each.event for each in motion) != _EXECUTED:
+        problem = f"event {event.id} changes the position of {declaration} with no approved motion"
+        return Position(declaration, scope, event, problem)
     return Position(declaration, scope, event)
 
 

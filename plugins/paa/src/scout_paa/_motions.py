@@ -11,9 +11,9 @@ from scout_store_sql.api import sql_store
 
 from . import _evidence, _ledger
 from ._demotion import step_down
-from ._eligibility import Artifact, observed_from, supporting_artifact
+from ._eligibility import check_promotion, window_of, with_attachments
 from ._events import EventLog
-from ._records import INBOUND, AutonomyError, AutonomySettings, Declaration, Position, above
+from ._records import INBOUND, AutonomyError, AutonomySettings, Declaration, above
 from ._runtime import configured, refusals, resolve_actor, worded
 from ._setup import earned_setups, record_setups
 from ._tables import AutonomyEvents as Events
@@ -43,7 +43,9 @@ def propose(
     scope: str | None = None,
     actor: str | None = None,
     reason: str | None = None,
+    attachments: Sequence[bytes] = (),
 ) -> paa.Motion:
+    """Ask for a change of position. Attachments are kept too, and cited by the evidence."""
     actor, reason = resolve_actor(actor), reason and worded("the reason", reason)
     if not evidence.strip():
         raise AutonomyError("the evidence is empty")
@@ -53,6 +55,11 @@ def propose(
         start = position(workspace, task, scope)
         if declaration.adopted_at is None:
             _ledger.append(workspace, declaration)
+        if attachments:
+            references = [paa.evidence_ref_for(paa.compute_sha256(each)) for each in attachments]
+            evidence = with_attachments(evidence, references)
+        for each in (evidence, *attachments):
+            _evidence.save(workspace, each)
         with configured(workspace, declaration) as config:
             (path := config.evidence_root / "proposed").write_bytes(evidence)
             motion = paa.propose(
@@ -65,9 +72,10 @@ def propose(
                 actor=actor,
                 reason=reason,
             )
-        if above(to, start.current):
-            _check_promotion(workspace, start, evidence)
-        _evidence.keep_evidence(workspace, evidence)
+        if above(to, start.current):  # A refusal rolls back what the runtime wrote.
+            check_promotion(workspace, start, evidence)
+        for each in (evidence, *attachments):
+            _evidence.keep_evidence(workspace, each)
     return motion
 
 
@@ -79,26 +87,31 @@ def approve(
     tasks(workspace)
     with workspace.store.transaction():
         motion = _motion(workspace, motion_id)
-        declaration = _ledger.in_force(workspace)[motion.task]
-        is_open = motion.status == "proposed"
-        promotes = is_open and above(motion.to_position, motion.from_position)
-        if is_open:
-            _check_terms(workspace, motion, task_named(workspace, motion.task).require())
-            evidence = _evidence.verify_file(workspace, motion.evidence_sha256)
-        if promotes:
-            reason += _second_operator(workspace, motion, actor)
-            start = position(workspace, motion.task, motion.scope)
-        with configured(workspace, declaration) as config:
-            if is_open:
-                paa.store_evidence(evidence, root=config.evidence_root)
-            motion = paa.approve(
-                EventLog(workspace), config, motion_id=motion_id, reason=reason, actor=actor
-            )
-        artifact = promotes and _check_promotion(workspace, start, evidence)
+        if motion.status != "proposed":
+            return _settle(workspace, motion, reason, actor, None)
+        _check_terms(workspace, motion, task_named(workspace, motion.task).require())
+        evidence = _evidence.verify_file(workspace, motion.evidence_sha256)
+        if not above(motion.to_position, motion.from_position):
+            return _settle(workspace, motion, reason, actor, evidence)
+        reason += _second_operator(workspace, motion, actor)
+        start = position(workspace, motion.task, motion.scope)
+        # The runtime's own refusal says best what is wrong with a motion that was overtaken.
+        overtaken = start.event and start.event.created_at > motion.proposed_at
+        artifact = None if overtaken else check_promotion(workspace, start, evidence)
         if artifact and start.enforced and motion.task == INBOUND:
-            setups = earned_setups(workspace, motion.scope, observed_from(artifact))
+            setups = earned_setups(workspace, motion.scope, *window_of(artifact))
             record_setups(workspace, motion_id, setups)
-    return motion
+        return _settle(workspace, motion, reason, actor, evidence)
+
+
+def _settle(
+    workspace: Workspace, motion: paa.Motion, reason: str, actor: str, evidence: bytes | None
+) -> paa.Motion:
+    with configured(workspace, _ledger.in_force(workspace)[motion.task]) as config:
+        if evidence:
+            paa.store_evidence(evidence, root=config.evidence_root)
+        log = EventLog(workspace)
+        return paa.approve(log, config, motion_id=motion.motion_id, reason=reason, actor=actor)
 
 
 def reject(
@@ -162,22 +175,3 @@ def _second_operator(workspace: Workspace, motion: paa.Motion, approver: str) ->
             "If you work alone, set `autonomy: {second_operator: false}` in scout.yaml"
         )
     return _ALONE
-
-
-def _check_promotion(workspace: Workspace, start: Position, evidence: bytes) -> Artifact | None:
-    """Asked after the runtime has had its say. A refusal rolls back what the runtime wrote."""
-    if start.declaration.deployment == "disabled":
-        raise AutonomyError(
-            f"{start} is disabled, so it cannot be promoted. "
-            f"`{workspace.command} paa activate {start.declaration.task}` enables it"
-        )
-    if (artifact := supporting_artifact(evidence, start)) is None:
-        return None
-    sha256 = paa.compute_sha256(evidence)
-    for each in events(workspace, task=start.declaration.task):
-        spent = each.event == "position_changed" and each.evidence_sha256 == sha256
-        if spent and start.event and each.created_at <= start.event.created_at:
-            raise AutonomyError(f"motion {each.motion_id} has used this artifact; make a new one")
-    for included in artifact["included_evidence"]:
-        _evidence.save(workspace, _evidence.read_evidence(workspace, included["evidence_sha256"]))
-    return artifact

@@ -94,7 +94,7 @@ class Position:
     @property
     def effective(self) -> str:
         """The position to act on: with a problem, hitl at most."""
-        return "hitl" if self.problem and above(self.current, "hitl") else self.current
+        return "hitl" if self.problem and self.current != "manual" else self.current
 
     @property
     def enforced(self) -> bool:
@@ -108,7 +108,7 @@ class Position:
     @property
     def since(self) -> datetime | None:
         """When the position, or else the declaration, last changed."""
-        changed = self.event and datetime.fromisoformat(self.event.created_at)
+        changed = datetime.fromisoformat(self.event.created_at) if self.event else None
         return max(filter(None, [changed, self.declaration.adopted_at]), default=None)
 
     def as_json(self) -> dict[str, Any]:

@@ -26,7 +26,10 @@ def setup_of(work: Evaluation | Assessment) -> Setup:
     for verdict in work.verdicts:
         if part := _PARTS.get(verdict.step):
             setup[part] = _named([verdict.by])
-            setup |= {f"{part} {k}": pin for k, pin in verdict.pins.items() if _FIXED.search(k)}
+            pins = {name: pin for name, pin in verdict.pins.items() if _FIXED.search(name)}
+            setup |= {f"{part} {name}": pin for name, pin in pins.items()}
+            if verdict.value != "failed":  # To take up a model, or drop one, is a change too.
+                setup[f"{part} pins"] = " and ".join(sorted(pins)) or "none"
     if gates := [verdict.by for verdict in work.verdicts if verdict.step == "gate"]:
         setup = {"critic": "none", **setup, "gates": _named(gates)}
     return setup
@@ -50,11 +53,13 @@ def _named(identities: Iterable[Identity]) -> str:
     return ", ".join(sorted(f"{each.name} v{each.version}" for each in identities)) or "none"
 
 
-def earned_setups(workspace: Workspace, scope: str | None, since: datetime) -> dict[str, Setup]:
+def earned_setups(
+    workspace: Workspace, scope: str | None, start: datetime, end: datetime
+) -> dict[str, Setup]:
     """By project, what made its last draft in the evidence's window. With no draft, the config."""
     table, store = core.Evaluations, sql_store(workspace)
     drafted = table.status.in_([Status.SURFACED.value, Status.PENDING.value])
-    query = table.select(fn.MAX(table.id)).where(drafted, table.evaluated_at >= since)
+    query = table.select(fn.MAX(table.id)).where(drafted, table.evaluated_at.between(start, end))
     query = query.where(table.project == scope) if scope else query
     last = store.evaluations(store.db.column(query.group_by(table.project)))
     return {each.project: setup_of(each) for each in last} or {"": configured_setup(workspace)}

@@ -108,7 +108,7 @@ def position_in(workspace: Workspace, task: Task, scope: str | None) -> Position
         advice = f"give --scope, as one of: {scopes}" if scopes else "leave out --scope"
         raise AutonomyError(f"{declaration} has no scope {scope!r}; {advice}")
     folded = _ledger.fold(workspace, declaration, scope)
-    return evolve(folded, problem=task.problem, meant_active=task.meant_active)
+    return evolve(folded, problem=task.problem or folded.problem, meant_active=task.meant_active)
 
 
 def position_over(workspace: Workspace, task: Task, project: str) -> Position:

@@ -15,6 +15,7 @@ from ._records import AutonomyError, Declaration, above
 from ._runtime import configured
 
 _LAST_VERSION = 2**31 - 1
+_PLACEMENTS = {"manual": "offline", "hitl": "blocking", "hotl": "async", "autonomous": "offline"}
 
 
 def schema_fault(schema: Any, document: object) -> str:
@@ -45,6 +46,9 @@ def _faults(declaration: Declaration) -> Iterator[str]:
         yield "promotion: `to` must be above both `from` and the initial position"
     if down["from"] != up["to"] or above(down["to"], "hitl") or above(down["to"], down["from"]):
         yield f"demotion: it must lead from {up['to']} down to hitl or manual"
+    for position, placement in content["position_policy"].items():
+        if placement != (enforced := _PLACEMENTS[position]):
+            yield f"position_policy.{position}: Scout can enforce only {enforced} there"
     if up["execution"] != "operator_approval":
         yield "promotion.execution: Scout promotes only on operator_approval"
     if down["window"] != {"kind": "cases", "size": 1}:

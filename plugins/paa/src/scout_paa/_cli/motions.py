@@ -1,5 +1,6 @@
 """The commands that make, settle and list motions."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,19 +27,33 @@ _reason_option = click.option("--reason", required=True, help="Why. It is kept f
     type=click.Path(path_type=Path),
     help="To promote an active task, an eligible decision artifact.",
 )
+@click.option(
+    "--attach",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="More evidence for the artifact to cite, such as a witness report. Repeat it for more.",
+)
 @scope_option
 @actor_option
 @click.option("--reason", help="Why. It is kept for good.")
 @one_line_option
 @pass_workspace
-def propose(workspace: Workspace, path: Path, one_line: bool, **motion: Any) -> None:
+def propose(
+    workspace: Workspace, /, path: Path, attach: Sequence[Path], one_line: bool, **terms: Any
+) -> None:
     """Ask for a change in TASK's position. Nothing changes until the motion is approved."""
+    evidence, *attachments = map(_read, [path, *attach])
+    motion = _motions.propose(workspace, evidence=evidence, attachments=attachments, **terms)
+    emit(motion.to_json_dict(), one_line)
+
+
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            evidence = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise AutonomyError(f"{path}: {error.strerror}") from error
-    emit(_motions.propose(workspace, evidence=evidence, **motion).to_json_dict(), one_line)
 
 
 @click.command()
@@ -47,7 +62,7 @@ def propose(workspace: Workspace, path: Path, one_line: bool, **motion: Any) -> 
 @actor_option
 @one_line_option
 @pass_workspace
-def approve(workspace: Workspace, one_line: bool, **decision: Any) -> None:
+def approve(workspace: Workspace, /, one_line: bool, **decision: Any) -> None:
     """Approve a motion, and change the position with it.
 
     Its evidence is hashed again. A promotion needs an approver other than its proposer.
@@ -61,7 +76,7 @@ def approve(workspace: Workspace, one_line: bool, **decision: Any) -> None:
 @actor_option
 @one_line_option
 @pass_workspace
-def reject(workspace: Workspace, one_line: bool, **decision: Any) -> None:
+def reject(workspace: Workspace, /, one_line: bool, **decision: Any) -> None:
     """Reject a motion. It can never be approved afterwards."""
     emit(_motions.reject(workspace, **decision).to_json_dict(), one_line)
 
@@ -80,7 +95,7 @@ def reject(workspace: Workspace, one_line: bool, **decision: Any) -> None:
 )
 @one_line_option
 @pass_workspace
-def demote(workspace: Workspace, one_line: bool, **motion: Any) -> None:
+def demote(workspace: Workspace, /, one_line: bool, **motion: Any) -> None:
     """Make TASK's declared demotion at once. It needs no evidence file and no second operator."""
     emit(_motions.demote(workspace, **motion).to_json_dict(), one_line)
 

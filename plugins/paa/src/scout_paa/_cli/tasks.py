@@ -59,8 +59,8 @@ def _print_json(workspace: Workspace, task: Task, declaration: Declaration) -> N
         for each in bindings(workspace, declaration)
     ]
     for scope in declaration.scopes:
-        shown = position_in(workspace, task, scope).as_json()
-        say_json({**shown, "problem": task.problem or None, "evaluators": evaluators})
+        held = position_in(workspace, task, scope)
+        say_json({**held.as_json(), "problem": held.problem or None, "evaluators": evaluators})
 
 
 def _print(workspace: Workspace, task: Task, declaration: Declaration) -> None:
@@ -71,6 +71,8 @@ def _print(workspace: Workspace, task: Task, declaration: Declaration) -> None:
         if event := position.event:
             words += f", since {event.created_at[:10]} ({event.actor}: {event.reason})"
         say(f"  position   {words}")
+        if position.problem:
+            say(f"  acting as  {position.effective}: {position.problem}")
     for each in bindings(workspace, declaration):
         say(f"  evaluator  {each}: {each.identity.name if each.identity else 'future'}")
     for motion in motions(workspace, status="proposed", task=task.name):
