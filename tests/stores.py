@@ -6,14 +6,13 @@ from uuid import uuid4
 
 import pytest
 
-from scout_core import Workspace
 from scout_core.testing import Sandbox
 from scout_store_sql import DATABASE
 
 
 def connect(scout, url=None):
     """The sandbox's database, or another, with nothing migrated. Use it in a `with`."""
-    workspace = Workspace(scout.root)
+    workspace = scout.open()
     url = url or workspace.config.store
     return closing(workspace.build(DATABASE, url.partition("://")[0], url, False))
 
