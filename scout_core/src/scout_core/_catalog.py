@@ -18,6 +18,8 @@ _PLUGINS = {
     "model-openai": ["model/openai"],
     "notify": ["command/notify"],
     "paa": ["command/paa", "command/review", "evaluator/grade"],
+    "paa-records": ["command/paa export", "command/paa validate"],
+    "phase1": ["command/phase1"],
     "replay": ["command/feedback replay", "command/feedback report"],
     "scaffold": ["command/plugins new"],
     "source-bluesky": ["source/bluesky", "source/bluesky-search"],
