@@ -22,15 +22,14 @@ def schema(_: Workspace) -> Schema:
 
 
 def _index_the_filters(db: Database) -> None:
-    """So that a rare project, status or day is found without reading past all the others."""
-    table = core.Candidates
+    """So that a rare project, status, day or platform is found without reading past the others."""
+    table, posts = core.Candidates, core.Posts
     best_first = (table.score.desc(), table.id)
-    for name, columns in {
-        "project": (table.project, *best_first),
-        "status": (table.status, *best_first),
-        "day": (table.found_at,),
-    }.items():
-        db.execute(table.index(*columns, name=f"inbox_by_{name}", where=table.relevant))
+    for column in (table.project, table.status):
+        name = f"inbox_by_{column.name}"
+        db.execute(table.index(column, *best_first, name=name, where=table.relevant))
+    db.execute(table.index(table.relevant, table.found_at, table.status, name="inbox_by_day"))
+    db.execute(posts.index(posts.platform, name="inbox_by_platform"))
 
 
 def mark_done(workspace: Workspace, evaluation: Evaluation, operator: str, *, done: bool) -> None:

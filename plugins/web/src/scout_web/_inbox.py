@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
-from attrs import evolve, field, frozen, validators
+from attrs import field, frozen, validators
 
 from scout_core import ConfigError, Status, structure
 from scout_digest.api import DigestSettings
@@ -11,7 +11,8 @@ from scout_grading.api import queue
 
 from ._cards import Card, cards_of
 from ._desk import Desk
-from ._listing import Place, Selection, View, listed
+from ._listing import listed, searched
+from ._selection import Place, Selection, View
 
 _MOST_COUNTED = 99
 _SECONDS_FOR_THE_INDEX = 3
@@ -70,21 +71,27 @@ def read_inbox(desk: Desk, asked: Asked) -> Inbox:
         return Inbox(cards_of(desk, [each.evaluation for each in queued], drawn), None, True)
     complete = not asked.q or desk.index.catch_up(_SECONDS_FOR_THE_INDEX)
     selection = _selection(desk, asked)
-    with desk.store.db.snapshot():
-        rows = listed(desk.store.db, selection, desk.dossiers.by_project, asked.limit + 1)
+    db, limit = desk.store.db, asked.limit + 1
+    with db.snapshot():
+        if asked.q:
+            rows = searched(db, selection, desk.index, asked.q, limit)
+        else:
+            rows = listed(db, selection, limit)
         page = rows[: asked.limit]
         cards = cards_of(desk, desk.store.evaluations([row.evaluation_id for row in page]))
     return Inbox(cards, str(page[-1].place) if rows != page else None, complete)
 
 
 def counts(desk: Desk, asked: Asked) -> dict[str, str]:
-    """How many posts wait in each of the two views that are meant to be emptied."""
-    selection = evolve(_selection(desk, asked), after=None)
+    """How many posts wait in each of the two views that are meant to be emptied.
+
+    Like a mailbox's, these are not narrowed by a search, or by any filter but the project.
+    """
 
     def count(view: View) -> str:
-        whole, most = evolve(selection, view=view), _MOST_COUNTED
-        found = len(listed(desk.store.db, whole, desk.dossiers.by_project, most + 1))
-        return f"{most}+" if found > most else str(found or "")
+        whole = _selection(desk, Asked(view=view, project=asked.project))
+        found = len(listed(desk.store.db, whole, _MOST_COUNTED + 1))
+        return f"{_MOST_COUNTED}+" if found > _MOST_COUNTED else str(found or "")
 
     return {"review": count("review"), "answer": count("answer")}
 
@@ -101,11 +108,11 @@ def _selection(desk: Desk, asked: Asked) -> Selection:
         raise ConfigError("the address: after: give the `next` of the page before") from None
     return Selection(
         view=asked.view,
+        dossiers=desk.dossiers.by_project,
         project=asked.project or None,
         platform=asked.platform or None,
         status=Status(asked.status) if asked.status else None,
         since=start_of(asked.since) if asked.since else None,
         until=start_of(asked.until + timedelta(days=1)) if asked.until else None,
-        revisions=desk.index.matches(asked.q) if asked.q else None,
         after=after,
     )

@@ -1,84 +1,94 @@
 """Full-text search, from an index that lives only in this process's memory.
 
 So it is the same for every store, costs a scan nothing, and leaves no word of an erased post on
-disk. It yields only ids, and the store has the last word on which of those still exist.
+disk. A row's id is its rank, so matches come out best first, and a common word costs no more than
+a rare one. The filters are indexed too, as tags.
 """
 
-import re
 import sqlite3
 import threading
 import time
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
 
-import regex
+from peewee import fn
 
-from scout_core import StoreError, log
-from scout_keywords.api import fold
+from scout_core import Status, StoreError, log, sha256
 from scout_store_sql.api import Database
 from scout_store_sql.api import tables as core
 
+from ._selection import Listed, Place, Selection
+from ._words import expression, words
+
 _BATCH = 2000
 _SECONDS_BETWEEN_ROUNDS = 30
-_TERM = re.compile(r'(-?)(?:["“”„]([^"“”„]*)["“”„]?|(\S+))')
-# Each of these is a word, so that a run of them is a phrase, which is found inside a longer run.
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}"
-    r"\p{Myanmar}\p{Tibetan}\p{So}]"
-)
-_LANGUAGE = re.compile(r"(?<=\b[a-z])(?:\+\+|#)")
+_SCORES = 1000
+"""Scores are told apart to three places."""
+_ARRIVALS = 2**32
 
-
-def _words(text: str) -> str:
-    """The text as it is indexed, by the rules for keywords: C is neither C++ nor C#."""
-    text = fold(text)
-    if "++" in text or "#" in text:
-        text = _LANGUAGE.sub(lambda found: "sharp " if found[0] == "#" else "plusplus ", text)
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
-
-
-def terms_of(query: str, *, excluded: bool = False) -> list[str]:
-    """The words and "quoted phrases" that a query asks for or, after a minus, rules out."""
-    found = _TERM.findall(query)
-    return [term for minus, *forms in found if bool(minus) == excluded for term in forms if term]
-
-
-def _expression(query: str) -> str:
-    def phrases(terms: Sequence[str]) -> list[str]:
-        # Quoted, so that nothing typed is read as the index's own syntax.
-        quoted = ('"{}"'.format(_words(term).replace('"', " ")) for term in terms)
-        return [each + "*" * term.endswith("*") for each, term in zip(quoted, terms, strict=True)]
-
-    wanted = " ".join(phrases(terms_of(query))) or '""'
-    return " NOT ".join([f"({wanted})", *phrases(terms_of(query, excluded=True))])
+_CREATE = """
+    PRAGMA temp_store = memory;
+    DROP TABLE IF EXISTS posts;
+    CREATE VIRTUAL TABLE posts USING fts5(
+        text, about, tags, content='', columnsize=0,
+        tokenize="unicode61 remove_diacritics 0 categories 'L* N* M* So'"
+    )
+"""
 
 
 class SearchIndex:
-    """The words of every revision of a post, with its author and links. Safe in any thread."""
+    """The latest evaluation of each post, by its words, author and links. Safe in any thread."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._index = sqlite3.connect(":memory:", check_same_thread=False)
-        self._index.executescript("""
-            PRAGMA temp_store = memory;
-            CREATE VIRTUAL TABLE words USING fts5(
-                text, about, content='', columnsize=0,
-                tokenize="unicode61 remove_diacritics 0 categories 'L* N* M* So'"
-            )
-        """)
         self._using = threading.Lock()
         self._filling = threading.Lock()
-        self._last_revision = 0
-        self.platforms: frozenset[str] = frozenset()
-        """Those of the posts that it has seen."""
+        self._start(rescored=None)
 
-    def matches(self, query: str) -> set[int]:
-        """The ids of the revisions that have every term."""
+    def _start(self, rescored: int | None) -> None:
         with self._using:
-            found = self._index.execute("SELECT rowid FROM words(?)", [_expression(query)])
-            return {id for (id,) in found}
+            self._index.executescript(_CREATE)
+            self._rescored = rescored
+            self._evaluation_ids = array("q")
+            self._days: frozenset[str] = frozenset()
+
+    def matches(self, query: str, selection: Selection) -> Iterator[Listed]:
+        """Best first. Some may since have been erased, judged again or graded."""
+        sides, tags = selection.sides, self._tags(selection)
+        if not sides:
+            return
+        wanted = " AND ".join([f"{{text about}}: ({expression(query)})", *tags])
+        first = _rank(Place(sides[0], 1, 0))
+        first = max(first, _rank(selection.after) + 1) if selection.after else first
+        last = _rank(Place(sides[-1], 0, _ARRIVALS - 1))
+        statement = "SELECT rowid FROM posts(?) WHERE rowid BETWEEN ? AND ? ORDER BY rowid LIMIT ?"
+        stride = 200
+        while True:
+            with self._using:
+                ranks = self._index.execute(statement, [wanted, first, last, stride]).fetchall()
+                ids = self._evaluation_ids
+            yield from (Listed(ids[rank % _ARRIVALS], _place(rank)) for (rank,) in ranks)
+            if len(ranks) < stride:
+                return
+            first, stride = ranks[-1][0] + 1, stride * 4
+
+    def _tags(self, selection: Selection) -> list[str]:
+        def day(moment: datetime | None) -> str:
+            return moment.astimezone(UTC).date().isoformat() if moment else ""
+
+        named = (selection.project, selection.platform, _as_judged(selection.status))
+        groups = [[name] for name in named if name]
+        since, until = day(selection.since), day(selection.until) or "9"
+        if (days := {each for each in self._days if since <= each <= until}) != self._days:
+            groups.append([*days] or ["no day"])
+        return [f"tags: ({' OR '.join(map(_tag, group))})" for group in groups]
 
     def catch_up(self, seconds: float) -> bool:
-        """Index new revisions for about that long at most, and say whether all are now in."""
+        """Index new evaluations for about that long at most, and say whether all are now in."""
         deadline = time.monotonic() + seconds
         while self._filling.acquire(timeout=max(0, deadline - time.monotonic())):
             try:
@@ -102,24 +112,63 @@ class SearchIndex:
         self._db.close()
 
     def _add_batch(self) -> int:
-        posts, revisions = core.Posts, core.PostRevisions
-        # A parent's text is left out: it can be erased while the reply stays.
-        rows = self._db.rows(
-            revisions.select(
-                revisions.id, revisions.text, revisions.links, posts.author, posts.platform
+        scans = core.Scans
+        finished = scans.select(fn.MAX(scans.id)).where(scans.finished_at.is_null(False))
+        [rescored] = self._db.column(finished.where(scans.purpose == "rescore"))
+        if rescored != self._rescored:  # It changed scores, and so ranks.
+            self._start(rescored)
+        ids = self._evaluation_ids
+        rows = self._db.rows(_judged_after(ids[-1] if ids else 0).limit(_BATCH))
+        entries = sorted(_entry(row, arrival) for arrival, row in enumerate(rows, len(ids)))
+        with self._using, self._index as index:
+            index.executemany(
+                "INSERT INTO posts (rowid, text, about, tags) VALUES (?,?,?,?)", entries
             )
-            .join(posts, on=posts.id == revisions.post_key)
-            .where(revisions.id > self._last_revision, ~posts.erased)
-            .order_by(revisions.id)
-            .limit(_BATCH)
-        )
-        if rows:
-            words = [
-                (row.id, _words(row.text), _words(" ".join([row.author, *(row.links or ())])))
-                for row in rows
-            ]
-            with self._using, self._index as index:
-                index.executemany("INSERT INTO words (rowid, text, about) VALUES (?, ?, ?)", words)
-            self._last_revision = rows[-1].id
-            self.platforms |= {row.platform for row in rows}
+            ids.extend(row.id for row in rows)
+            self._days |= {row.day for row in rows}
         return len(rows)
+
+
+def _judged_after(evaluation_id: int) -> Any:
+    table, listed, posts, texts = core.Evaluations, core.Candidates, core.Posts, core.PostRevisions
+    # A parent's text is left out: it can be erased while the reply stays.
+    return (
+        table.select(
+            table.id, table.project, listed.status, listed.relevant, listed.score,
+            fn.SUBSTR(listed.found_at, 1, 10).coerce(False).alias("day"),
+            posts.platform, posts.author, texts.text, texts.links,
+        )
+        .join_from(table, listed, on=listed.id == table.candidate_id)
+        .join_from(table, posts, on=posts.id == table.post_key)
+        .join_from(table, texts, on=texts.id == table.revision_id)
+        .where(table.id > evaluation_id, listed.evaluation_id + 0 == table.id + 0, ~posts.erased)
+        .order_by(table.id)
+    )  # fmt: skip
+
+
+def _entry(row: Any, arrival: int) -> tuple[int, str, str, str]:
+    tags = map(_tag, (row.project, row.platform, _as_judged(row.status), row.day))
+    about = " ".join([row.author, *(row.links or ())])
+    rank = _rank(Place(row.relevant, row.score, arrival))
+    return rank, words(row.text), words(about), " ".join(tags)
+
+
+def _as_judged(status: str | None) -> str | None:
+    """An operator moves a draft between these three with no new evaluation, so they share a tag."""
+    return Status.SURFACED if status in (Status.PENDING, Status.DECLINED) else status
+
+
+@lru_cache(maxsize=1024)
+def _tag(name: str) -> str:
+    return sha256(name)[:16]
+
+
+def _rank(place: Place) -> int:
+    worse = (not place.relevant) * (_SCORES + 1) + round((1 - place.score) * _SCORES)
+    return worse * _ARRIVALS + place.arrival % _ARRIVALS
+
+
+def _place(rank: int) -> Place:
+    worse, arrival = divmod(rank, _ARRIVALS)
+    dropped, steps = divmod(worse, _SCORES + 1)
+    return Place(not dropped, (_SCORES - steps) / _SCORES, arrival)

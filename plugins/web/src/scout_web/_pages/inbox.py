@@ -7,12 +7,12 @@ from flask import Blueprint, render_template, request, url_for
 
 from scout_core import Status, unstructure
 from scout_digest.api import notices
-from scout_keywords.api import Finder
 
 from .._cards import Card, card_of
 from .._desk import ID, current_desk
 from .._inbox import Asked, counts, read_inbox
-from .._search import terms_of
+from .._listing import platforms
+from .._words import spans, terms_of
 
 pages = Blueprint("inbox", __name__)
 
@@ -36,7 +36,7 @@ def index() -> str:
         link=link,
         notices=notices(desk.workspace),
         projects=[(name, each.title) for name, each in desk.dossiers.by_project.items()],
-        platforms=[(name, name) for name in sorted({*desk.index.platforms, asked.platform} - {""})],
+        platforms=[(name, name) for name in platforms(desk.store.db)],
         statuses=[(each.value, each.replace("_", " ").capitalize()) for each in Status],
     )
 
@@ -57,10 +57,9 @@ def _marked(cards: list[Card], query: str) -> list[Card]:
     """In a search, the words that were asked for are marked in place of the keywords."""
     if not (terms := terms_of(query)):
         return cards
-    finder = Finder(term.rstrip("*") for term in terms)
 
     def marked(card: Card) -> Card:
-        post = evolve(card.entry.post, marks=tuple(finder.spans(card.entry.post.text)))
+        post = evolve(card.entry.post, marks=spans(terms, card.entry.post.text))
         return evolve(card, entry=evolve(card.entry, post=post))
 
     return [marked(card) for card in cards]

@@ -97,7 +97,12 @@ def grade(id: int) -> dict[str, Any]:
 @pages.post(f"/evaluations/{ID}/undo")
 def undo(id: int) -> dict[str, Any]:
     seen, writer = _body(Undo).expected_revision, state_manager(current_workspace())
-    writer.undo(id, source="web", grader=current_operator(), expected_revision=seen)
+    writer.undo(
+        current_desk().evaluation(id).id,
+        source="web",
+        grader=current_operator(),
+        expected_revision=seen,
+    )
     return evaluation(id)
 
 

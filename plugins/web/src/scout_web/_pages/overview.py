@@ -61,7 +61,10 @@ def _volume(db: Database, start: datetime) -> dict[str, Counter[date]]:
     """By day, how many posts were judged, counting once for each project, and with what result."""
     table, pruned = core.Candidates, core.PrunedCounts
     stored = table.select(fn.SUBSTR(table.found_at, 1, 10), table.status, fn.COUNT(table.id))
-    stored = stored.where(table.found_at >= start, table.status.is_null(False))
+    # Both values are named so that the index by day, which begins with them, can be used.
+    stored = stored.where(
+        table.relevant.in_([True, False]), table.found_at >= start, table.status.is_null(False)
+    )
     gone = pruned.select(pruned.day, pruned.status, pruned.count)
     counts = {name: Counter[date]() for name in ("judged", "drafted", "undrafted")}
     for found, name, number in [
