@@ -2,18 +2,36 @@
 
 import json
 
+from tests.plugins.grading.world import dump, store_url
+
+
+def target(scout):
+    """What --db-path takes."""
+    url = store_url(scout)
+    return scout.root / "scout.db" if url.startswith("sqlite") else url
+
+
+def read_only_uri(scout):
+    where = target(scout)
+    return f"{where}&mode=ro" if isinstance(where, str) else f"{where.as_uri()}?mode=ro"
+
+
+def contents(scout):
+    """The file's very bytes, where there is a file."""
+    where = target(scout)
+    return dump(scout) if isinstance(where, str) else where.read_bytes()
+
 
 def audit(scout, command="audit"):
     """Returns the manifest, which is left in `COMMAND.json`."""
     manifest = scout.root / f"{command}.json"
     outputs = ["--manifest-output", manifest, "--report-output", manifest.with_suffix(".md")]
-    uri = f"{(scout.root / 'scout.db').as_uri()}?mode=ro"
-    scout.run("grade-corpus", command, "--db-uri", uri, *outputs, "--replace")
+    scout.run("grade-corpus", command, "--db-uri", read_only_uri(scout), *outputs, "--replace")
     return json.loads(manifest.read_text())
 
 
 def _repair(scout, command, manifest, options, status):
-    files = ["--db-path", scout.root / "scout.db", "--manifest", scout.root / manifest]
+    files = ["--db-path", target(scout), "--manifest", scout.root / manifest]
     result = scout.run("grade-corpus", command, *files, *options, status=status)
     return result.stderr if status else json.loads(result.stdout)
 

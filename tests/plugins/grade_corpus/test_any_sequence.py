@@ -1,6 +1,5 @@
 """Whatever is done, in whatever order: history only grows, and repair ends converged."""
 
-import shutil
 from contextlib import closing, suppress
 from itertools import count
 
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from scout_core import Scan, ScoutError
+from scout_core.testing import Sandbox
 from scout_grade_corpus import _repairs
 from scout_grade_corpus._findings import convergence, corruption
 from scout_grading.api import (
@@ -38,8 +38,8 @@ CORRUPTIONS = st.sampled_from(
         "UPDATE grades SET evaluation_id = NULL WHERE evaluation_id = ?",
         "UPDATE grades SET needs_regrade = 0 WHERE evaluation_id = ?",
         "DELETE FROM grades WHERE evaluation_id = ?",
-        "INSERT OR IGNORE INTO grades (evaluation_id, source, graded_at, schema_version) "
-        "VALUES (?, 'cli', '2026-03-01T00:00:00.000Z', 3)",
+        "INSERT INTO grades (evaluation_id, source, graded_at, schema_version) "
+        "VALUES (?, 'cli', '2026-03-01T00:00:00.000Z', 3) ON CONFLICT DO NOTHING",
     ]
 )
 
@@ -81,7 +81,7 @@ class Corpus(RuleBasedStateMachine):
 
     @rule(id=EVALUATIONS, statement=CORRUPTIONS)
     def corrupt(self, id, statement):
-        self.db.connection.execute_sql(statement, [id])
+        self.db.connection.execute_sql(statement.replace("?", str(id)))
 
     @rule()
     def scan(self):
@@ -132,14 +132,15 @@ class Corpus(RuleBasedStateMachine):
             assert {id: self.pinned(id) for id in self.pins} == self.pins
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(150, marks=pytest.mark.slow)])
-def test_any_sequence(scout, tmp_path, examples):
-    scout.plugins.append(Pupil())
-    populate(scout)
-    original, copies = scout.open(), (tmp_path / str(number) for number in count())
+@pytest.mark.parametrize("examples", [5, pytest.param(150, marks=pytest.mark.slow)])
+def test_any_sequence(tmp_path, examples):
+    folders = (tmp_path / str(number) for number in count())
 
     def machine():
-        return Corpus(original.at(shutil.copytree(scout.root, next(copies))))
+        scout = Sandbox(next(folders))
+        scout.plugins.append(Pupil())
+        populate(scout)
+        return Corpus(scout.open())
 
     limits = settings(max_examples=examples, stateful_step_count=30)
     run_state_machine_as_test(machine, settings=limits)

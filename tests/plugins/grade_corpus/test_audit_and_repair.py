@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from scout_grading.api import eligible_grades
-from tests.plugins.grade_corpus.corpus import audit, converge, remediate
+from tests.plugins.grade_corpus.corpus import audit, contents, converge, remediate
 from tests.plugins.grading.world import ACCEPT, FAIL, dump, give, populate, sql, tone
 
 DRAFTED, ABSTAINED, DROPPED = 1, 2, 3  # Grade ids.
@@ -41,7 +41,11 @@ def found(manifest):
         (DRAFTED, "evaluation_id = 99", ["validator_failure"]),
         (DRAFTED, "post_id = 99", ["validator_failure"]),
         (DRAFTED, "graded_at = 'yesterday'", ["validator_failure"]),
-        (DRAFTED, "schema_version = 'three'", ["validator_failure"]),
+        (DRAFTED, "graded_at = '2026-02-31T12:00:00.000Z'", ["validator_failure"]),
+        (DRAFTED, "schema_version = 4", ["validator_failure"]),
+        pytest.param(
+            DRAFTED, "schema_version = 'three'", ["validator_failure"], marks=pytest.mark.sqlite
+        ),
         (DRAFTED, f"{POSTURE} = 'answer'", ["validator_failure"]),
         (DRAFTED, "schema_version = 2", []),
         (DROPPED, "schema_version = 2, source = 'web'", ["inverted_web_semantics"]),
@@ -84,18 +88,19 @@ def test_what_todays_writer_accepts_is_never_flagged(scout, ids):
 
 def test_an_audit_repeats_itself_and_changes_and_quotes_nothing(scout, ids):
     corrupt(scout, DRAFTED, "dimensions = NULL")
-    before = (scout.root / "scout.db").read_bytes()
+    before = contents(scout)
     first = audit(scout)
     scout.clock.advance(days=1)
     second = audit(scout)
     audit(scout, "convergence-audit")
     assert {key for key in first if first[key] != second[key]} == {"run_at"}
-    assert (scout.root / "scout.db").read_bytes() == before
+    assert contents(scout) == before
     assert first["classes"]["validator_failure"]["disposition"] == "flag_and_manual_regrade"
     assert "1 of 3 unflagged grades" in (scout.root / "audit.md").read_text()
     assert not any("zebra" in file.read_text() for file in scout.root.glob("*audit.*"))
 
 
+@pytest.mark.sqlite
 def test_it_needs_no_workspace_and_git_ignores_its_reports(scout, ids, tmp_path, monkeypatch):
     bare = tmp_path / "a folder"
     bare.mkdir()
@@ -110,6 +115,7 @@ def test_it_needs_no_workspace_and_git_ignores_its_reports(scout, ids, tmp_path,
     subprocess.run(["git", "check-ignore", "-q", "grade-reports/audit.json"], check=True)
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -117,6 +123,7 @@ def test_it_needs_no_workspace_and_git_ignores_its_reports(scout, ids, tmp_path,
         ("file:scout.db?mode=rw", "must say mode=ro"),
         ("file:scout.db?mode=ro&mode=rwc", "must say mode=ro"),
         ("file:mode=ro", "must say mode=ro"),
+        ("postgresql://ada@127.0.0.1/scout", "add ?mode=ro"),
         ("file:absent.db?mode=ro", "there is no database"),
         ("file:scout.yaml?mode=ro", "not a database"),
         ("file:scout.db?mode=ro --replace --report-output scout.db", "is the database"),
@@ -160,10 +167,10 @@ def test_remediation_flags_and_replaces_through_the_writer(scout, ids, audited):
 
 
 def test_a_dry_run_leaves_the_file_as_it_was(scout, audited):
-    before = (scout.root / "scout.db").read_bytes()
+    before = contents(scout)
     outcome = remediate(scout, replacements={DRAFTED: ACCEPT})
     assert (outcome["would_flag_grade_ids"], outcome["digest_verified"]) == ([1, 3], True)
-    assert (scout.root / "scout.db").read_bytes() == before
+    assert contents(scout) == before
 
 
 @pytest.mark.parametrize(
@@ -178,16 +185,16 @@ def test_a_dry_run_leaves_the_file_as_it_was(scout, audited):
         # The rest fail halfway, when rows have been flagged.
         ("SELECT 1", {DRAFTED: ACCEPT, DROPPED: FAIL}, "grade 3: fail needs dimensions"),
         (
-            "CREATE TRIGGER fault BEFORE INSERT ON grade_revisions WHEN NEW.revision = 3 "
-            "BEGIN SELECT RAISE(ABORT, 'disk on fire'); END",
+            "CREATE UNIQUE INDEX fault ON grade_revisions (grade_id) WHERE revision > 1",
             {DRAFTED: ACCEPT},
-            "disk on fire",
+            "constraint",
         ),
-        (
+        pytest.param(
             "CREATE TRIGGER unflag AFTER UPDATE ON grades "
             "BEGIN UPDATE grades SET needs_regrade = 0; END",
             {},
             "would still be bad",
+            marks=pytest.mark.sqlite,
         ),
     ],
 )
@@ -222,14 +229,16 @@ def test_convergence_is_repaired_once_by_appending(scout, ids):
     assert (manifest["converged_grade_ids"], manifest["missing_revision_grade_ids"]) == ([2], [4])
     give(scout, {"post_id": "dropped", "relevant": True})
 
-    before, revisions = dump(scout), sql(scout, "SELECT * FROM grade_revisions")
+    before, revisions = dump(scout), sql(scout, "SELECT * FROM grade_revisions ORDER BY id")
     assert converge(scout)["would_repair_grade_ids"] == [DRAFTED, 4]
     assert dump(scout) == before
     first = converge(scout, "--apply")
     assert (first["repaired_grade_ids"], first["already_converged_grade_ids"]) == ([1, 4], [3])
     assert converge(scout, "--apply")["repaired_count"] == 0
 
-    assert sql(scout, "SELECT * FROM grade_revisions")[:-2] == revisions
-    added = sql(scout, "SELECT evaluation_id, revision, source FROM grade_revisions")[-2:]
+    assert sql(scout, "SELECT * FROM grade_revisions ORDER BY id")[:-2] == revisions
+    added = sql(scout, "SELECT evaluation_id, revision, source FROM grade_revisions ORDER BY id")[
+        -2:
+    ]
     assert added == [(ids["drafted"], 2, "migration"), (None, 1, "migration")]
     assert audit(scout, "convergence-audit")["converged_count"] == 4

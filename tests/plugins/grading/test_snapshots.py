@@ -119,18 +119,14 @@ def test_each_phase_takes_its_own_examples(scout):
 def test_over_budget_segments_go_first_and_then_the_oldest_example(scout):
     scout.configure(feedback={"note_max_chars": 9000, "segment_min_grades": 1})
     populate(scout, *drafted(1, platform="chat"))
-    for length, segments, kept in (
-        (100, True, 2),
-        (1490, False, 2),
-        (3000, False, 1),
-        (9000, False, 0),
-    ):
+    steps = [(100, 2, 2), (1490, 1, 2), (1540, 0, 2), (3000, 0, 1), (9000, 0, 0)]
+    for length, segments, kept in steps:
         rows = [{"post_id": id, **tone(id[0] * length)} for id in ("drafted", "p0")]
         give(scout, *rows)
         phase = taken(scout)["reply_draft"]
         text = phase["rendered_text"]
         assert len(text.encode()) <= 3200
-        assert ("platform" in text, "0 accepted, 2 failed" in text) == (segments, True)
+        assert (text.count("platform"), "0 accepted, 2 failed" in text) == (segments, True)
         assert [note[0] for note in examples(phase)] == ["p", "d"][:kept]
 
 

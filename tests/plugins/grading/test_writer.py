@@ -1,11 +1,10 @@
 import ast
 import re
-import sqlite3
 from pathlib import Path
 
 import pytest
 
-from scout_core import Deletion, ScoutError, hookimpl
+from scout_core import Deletion, ScoutError, StoreError, hookimpl
 from scout_grading.api import (
     GradeConflict,
     InvalidGrades,
@@ -26,6 +25,7 @@ from tests.plugins.grading.world import (
     populate,
     post,
     sql,
+    store_url,
     tone,
 )
 from tests.plugins.grading.world import ids as latest_ids
@@ -143,7 +143,7 @@ def test_plugins_hear_of_a_grade_inside_its_transaction(scout, ids):
 
 
 def test_retention_spares_a_graded_post(scout, ids):
-    sql(scout, "UPDATE posts SET kept = 0 WHERE native_id != 'drafted'")
+    sql(scout, "UPDATE posts SET kept = FALSE WHERE native_id != 'drafted'")
     workspace = scout.open()
     save(workspace, ids["dropped"], relevant=True)
     scout.clock.advance(days=1)
@@ -163,12 +163,11 @@ def test_retention_spares_a_graded_post(scout, ids):
 def test_history_cannot_be_rewritten(scout, ids, table):
     give(scout, {"post_id": "drafted", **tone()})
     scout.scan()
-    for statement in (
-        f"UPDATE {table} SET id = id",
-        f"DELETE FROM {table}",
-        f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}",
-    ):
-        with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+    sidestep = f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}"
+    if not store_url(scout).startswith("sqlite"):
+        sidestep = f"TRUNCATE {table}"
+    for statement in (f"UPDATE {table} SET id = id", f"DELETE FROM {table}", sidestep):
+        with pytest.raises(StoreError, match="append-only"):
             sql(scout, statement)
 
 
@@ -182,13 +181,13 @@ def test_erasure_takes_every_word_and_changes_no_revision(scout, erased):
     scout.scan()
     id = latest_ids(scout)[graded]
     scout.run("grade", "exclude", id, "--reason", "zebra4")
-    revisions = sql(scout, "SELECT * FROM grade_revisions")
+    revisions = sql(scout, "SELECT * FROM grade_revisions ORDER BY id")
 
     workspace = scout.open()
     workspace.erase(Deletion("forum", erased))
 
     assert not any(b"zebra" in file.read_bytes() for file in scout.root.glob("scout.db*"))
-    assert sql(scout, "SELECT * FROM grade_revisions")[:2] == revisions
+    assert sql(scout, "SELECT * FROM grade_revisions ORDER BY id")[:2] == revisions
     after = grades_of(workspace, [id])[id]
     assert (after.fault, after.divergent_fields) == (None, ())
     assert "has been erased" in scout.run("feedback", "show").stdout

@@ -133,7 +133,6 @@ def test_projects_that_share_a_post_keep_their_own_grades(scout, student):
     assert [each.project for each in run(scout, project="bolt").pairs] == ["bolt"]
 
 
-@pytest.mark.sqlite
 def test_a_replay_writes_nothing_but_its_own_record(scout, student):
     scout.without = []
     scan(scout, a="acme anvil zzsentinel")

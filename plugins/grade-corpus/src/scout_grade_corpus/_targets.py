@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import peewee
@@ -19,18 +19,22 @@ _SCHEMAS = peewee.Table("schemas", ("name", "version"))
 def without_mode(uri: str) -> str:
     """The path or URL that a read-only URI names. Any other URI is refused."""
     address, _, query = uri.partition("?")
-    options = parse_qsl(query)
-    if {value for key, value in options if key == "mode"} != {"ro"}:
-        raise ScoutError("--db-uri must say mode=ro, as in 'file:scout.db?mode=ro'")
+    options = query.split("&")  # Not decoded, since a server's own options must reach it as typed.
+    if {option for option in options if option.startswith("mode=")} != {"mode=ro"}:
+        example = f"add {'&' if query else '?'}mode=ro to the URL"
+        raise ScoutError(
+            "--db-uri must say mode=ro, "
+            + ("as in 'file:scout.db?mode=ro'" if file_of(address) else f"so {example}")
+        )
     if address.startswith("file:"):
         return url2pathname(urlsplit(address).path)
-    others = urlencode([option for option in options if option[0] != "mode"], quote_via=quote)
+    others = "&".join(option for option in options if option != "mode=ro")
     return f"{address}?{others}" if others else address
 
 
 def file_of(target: str) -> Path | None:
     """The database's file, unless it is on a server."""
-    is_file = target.startswith(_FILE) or "://" not in target
+    is_file = target.startswith((_FILE, "file:")) or "://" not in target
     return Path(target.removeprefix(_FILE)).expanduser().absolute() if is_file else None
 
 

@@ -1,7 +1,6 @@
 """A grade, what it is about, and the rules for whether it may be used. Nothing here does I/O."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -18,8 +17,6 @@ SOURCES = ("cli", "web", "migration")
 ERASED = "[erased]"
 """Stands for a free text that went with its post. The grade stays valid."""
 
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
-
 type Row = Mapping[str, Any]
 """A row of `grades`, by column. It may be corrupt."""
 
@@ -27,6 +24,13 @@ type Row = Mapping[str, Any]
 def stamp(moment: datetime) -> str:
     """UTC to the millisecond, the form of `graded_at`."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _is_stamp(text: str) -> bool:
+    try:
+        return stamp(datetime.fromisoformat(text)) == text
+    except (ValueError, OverflowError):
+        return False
 
 
 def payload_of(row: Row) -> dict[str, Any]:
@@ -147,7 +151,7 @@ class Graded:
         well_formed = (
             row["source"] in SOURCES
             and row["schema_version"] in range(1, SCHEMA_VERSION + 1)
-            and _TIME.fullmatch(row["graded_at"])
+            and _is_stamp(row["graded_at"])
         )
         return (
             None if well_formed and not subject.problems(self.grade) else "shared_contract_invalid"

@@ -67,6 +67,7 @@ def _prompts(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -
 @pass_workspace
 def replay(
     workspace: Workspace,
+    /,
     config: Path | None,
     name: str | None,
     project: str | None,
