@@ -2,18 +2,18 @@
 
 import json
 
-from tests.plugins.grading.world import dump, store_url
+from tests.stores import dump
 
 
 def target(scout):
     """What --db-path takes."""
-    url = store_url(scout)
+    url = scout.open().config.store
     return scout.root / "scout.db" if url.startswith("sqlite") else url
 
 
 def read_only_uri(scout):
     where = target(scout)
-    return f"{where}&mode=ro" if isinstance(where, str) else f"{where.as_uri()}?mode=ro"
+    return where if isinstance(where, str) else f"{where.as_uri()}?mode=ro"
 
 
 def contents(scout):

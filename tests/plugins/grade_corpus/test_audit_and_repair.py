@@ -6,7 +6,8 @@ import pytest
 
 from scout_grading.api import eligible_grades
 from tests.plugins.grade_corpus.corpus import audit, contents, converge, remediate
-from tests.plugins.grading.world import ACCEPT, FAIL, dump, give, populate, sql, tone
+from tests.plugins.grading.world import ACCEPT, FAIL, give, populate, tone
+from tests.stores import dump, sql
 
 DRAFTED, ABSTAINED, DROPPED = 1, 2, 3  # Grade ids.
 POSTURE = "dimensions = '[\"posture\"]', action_judgment = 'fail', posture_should_have_been"
@@ -123,7 +124,7 @@ def test_it_needs_no_workspace_and_git_ignores_its_reports(scout, ids, tmp_path,
         ("file:scout.db?mode=rw", "must say mode=ro"),
         ("file:scout.db?mode=ro&mode=rwc", "must say mode=ro"),
         ("file:mode=ro", "must say mode=ro"),
-        ("postgresql://ada@127.0.0.1/scout", "add ?mode=ro"),
+        ("sqlite:///scout.db", "must say mode=ro"),
         ("file:absent.db?mode=ro", "there is no database"),
         ("file:scout.yaml?mode=ro", "not a database"),
         ("file:scout.db?mode=ro --replace --report-output scout.db", "is the database"),

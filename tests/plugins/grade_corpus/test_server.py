@@ -5,7 +5,8 @@ import pytest
 from scout_grade_corpus import _commands
 from scout_grading.api import read_grades
 from tests.plugins.grade_corpus.corpus import audit
-from tests.plugins.grading.world import ACCEPT, give, populate, sql
+from tests.plugins.grading.world import ACCEPT, give, populate
+from tests.stores import sql
 
 pytestmark = pytest.mark.postgres
 
@@ -27,6 +28,14 @@ def test_an_audit_reads_one_moment_and_cannot_write(scout, postgres_url, monkeyp
         assert audit(scout)["affected_total"] == 0
     assert settings == ["repeatable read", "on"]
     assert audit(scout)["affected_total"] == 1
+
+
+@pytest.mark.parametrize(("mode", "status"), [("ro", 0), ("rw", 2)])
+def test_a_mode_is_optional_but_never_says_write(scout, postgres_url, mode, status):
+    scout.configure(store=postgres_url)
+    populate(scout)
+    scout.run("grade-corpus", "audit", "--db-uri", f"{postgres_url}&mode={mode}", status=status)
+    assert (scout.root / "grade-reports/audit.json").exists() == (status == 0)
 
 
 def test_no_report_holds_the_password(scout, postgres_url):

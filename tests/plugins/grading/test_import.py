@@ -6,7 +6,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from scout_grading.api import causal_form, grade_schema
-from tests.plugins.grading.world import ACCEPT, FAIL, GUARDED, dump, give, populate, post, tone
+from tests.plugins.grading.world import ACCEPT, FAIL, GUARDED, give, populate, post, tone
+from tests.stores import dump
 
 FACTUAL = FAIL | {"dimensions": ["factual_support"], "factual_offending_claim": "It is fast."}
 CONTRADICTED = FACTUAL | {"factual_disposition": "contradicted"}

@@ -11,13 +11,13 @@ from tests.plugins.grading.world import (
     GUARDED,
     QUESTION,
     Pupil,
-    dump,
+    every_row,
     give,
     populate,
     post,
-    sql,
     tone,
 )
+from tests.stores import sql
 
 
 @pytest.fixture(autouse=True)
@@ -119,7 +119,7 @@ def test_each_phase_takes_its_own_examples(scout):
 def test_over_budget_segments_go_first_and_then_the_oldest_example(scout):
     scout.configure(feedback={"note_max_chars": 9000, "segment_min_grades": 1})
     populate(scout, *drafted(1, platform="chat"))
-    steps = [(100, 2, 2), (1490, 1, 2), (1540, 0, 2), (3000, 0, 1), (9000, 0, 0)]
+    steps = [(100, 2, 2), (1490, 1, 2), (1515, 0, 2), (3000, 0, 1), (9000, 0, 0)]
     for length, segments, kept in steps:
         rows = [{"post_id": id, **tone(id[0] * length)} for id in ("drafted", "p0")]
         give(scout, *rows)
@@ -135,11 +135,10 @@ def test_the_switch_changes_only_what_later_prompts_get(scout, monkeypatch):
     give(scout, {"post_id": "drafted", **tone()})
     workspace, scans = scout.open(), []
     for value in ("", "true", "0"):
-        before = dump(scout)
+        before = every_row(scout)
         monkeypatch.setenv("FEEDBACK_PROMPT_ENABLED", value)
         scans.append(begin(workspace))
-        changed = set(before) - set(dump(scout))
-        assert all("sqlite_sequence" in line for line in changed)
+        assert before < every_row(scout)
     off, on, off_again = (scout_feedback(workspace, id, "acme", "draft") for id in scans)
     assert (off, off_again) == (None, None)
     assert '- tone: "Too stiff."' in on[0]

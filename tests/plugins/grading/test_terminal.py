@@ -59,6 +59,16 @@ def test_a_sitting_skips_undoes_and_ends(scout):
     assert "Nothing is left" in scout.run("grade", "--drafts").stdout
 
 
+def test_no_key_is_parted_from_its_meaning_on_a_narrow_terminal(scout, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    shown = scout.run("grade", populate(scout)["drafted"], input="q").stdout
+    assert [line for line in shown.splitlines() if line.startswith("[")] == [
+        "[y] relevant  [n] not relevant",
+        "[a] accept draft  [f] fail draft",
+        "[e] edit  [s] skip  [q] quit",
+    ]
+
+
 def test_a_correction_is_offered_and_never_adopted(scout):
     id = populate(scout)["drafted"]
     dossier = (scout.root / "dossiers/acme.yaml").read_text()

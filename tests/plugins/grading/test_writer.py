@@ -16,19 +16,9 @@ from scout_grading.api import (
     state_manager,
 )
 from scout_store_sql.api import sql_store
-from tests.plugins.grading.world import (
-    ACCEPT,
-    FACT,
-    QUESTION,
-    dump,
-    give,
-    populate,
-    post,
-    sql,
-    store_url,
-    tone,
-)
+from tests.plugins.grading.world import ACCEPT, FACT, QUESTION, give, populate, post, tone
 from tests.plugins.grading.world import ids as latest_ids
+from tests.stores import dump, sql, stored_bytes
 
 
 @pytest.fixture
@@ -164,7 +154,7 @@ def test_history_cannot_be_rewritten(scout, ids, table):
     give(scout, {"post_id": "drafted", **tone()})
     scout.scan()
     sidestep = f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}"
-    if not store_url(scout).startswith("sqlite"):
+    if not scout.open().config.store.startswith("sqlite"):
         sidestep = f"TRUNCATE {table}"
     for statement in (f"UPDATE {table} SET id = id", f"DELETE FROM {table}", sidestep):
         with pytest.raises(StoreError, match="append-only"):
@@ -186,13 +176,29 @@ def test_erasure_takes_every_word_and_changes_no_revision(scout, erased):
     workspace = scout.open()
     workspace.erase(Deletion("forum", erased))
 
-    assert not any(b"zebra" in file.read_bytes() for file in scout.root.glob("scout.db*"))
+    assert b"zebra" not in stored_bytes(scout)
     assert sql(scout, "SELECT * FROM grade_revisions ORDER BY id")[:2] == revisions
     after = grades_of(workspace, [id])[id]
     assert (after.fault, after.divergent_fields) == (None, ())
     assert "has been erased" in scout.run("feedback", "show").stdout
     state_manager(workspace).undo(id, source="cli")
-    assert "zebra" not in "".join(dump(scout))
+    assert b"zebra" not in stored_bytes(scout)
+
+
+def test_words_changed_behind_the_writers_back_never_pass_for_history(scout, ids):
+    give(scout, {"post_id": "drafted", **tone("First.")})
+    give(scout, {"post_id": "drafted", **tone("Second.")})
+    forged = '{"failure_note": "Forged."}'
+    sql(scout, "UPDATE grade_texts SET texts = ? WHERE grade_revision_id = 1", forged)
+    scout.run("grade", "undo", ids["drafted"])
+    notes = [each["failure_note"] for each in scout.rows("grade", "history", ids["drafted"])]
+    assert notes == ["[erased]", "Second.", "[erased]"]
+
+
+def test_characters_that_a_database_cannot_hold_leave_the_grade_usable(scout, ids):
+    give(scout, {"post_id": "drafted", **tone("a\0b\udcff")}, options=["--grader", "ad\udcff"])
+    give(scout, {"post_id": "abstained", **tone("\0")})
+    assert [each["exclusion"] for each in scout.rows("grade", "list")] == [None, None]
 
 
 WRITTEN = "grades|grade_revisions|grade_texts|grade_usage_overrides"

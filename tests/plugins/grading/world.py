@@ -1,12 +1,11 @@
 """A small workspace with one evaluation of each kind, and shortcuts for grading it."""
 
 import json
-from contextlib import closing
 
-from scout_core import Component, Platform, hookimpl, kinds, read_yaml
+from scout_core import Component, Platform, hookimpl, kinds
 from scout_core.testing import Plugin
 from scout_grading.api import Learner
-from scout_store_sql import DATABASE
+from tests.stores import dump
 
 QUESTION = "Is there an acme database I can use without running a server?"
 FACT = "Acme runs inside your process, with no server."
@@ -65,27 +64,6 @@ def give(scout, *rows, status=0, options=()):
     return scout.run("grade", "import", scout.write("grades.jsonl", lines), *options, status=status)
 
 
-def store_url(scout):
-    return read_yaml(scout.root / "scout.yaml").get("store", "sqlite:///scout.db")
-
-
-def _connected(scout):
-    url = store_url(scout)
-    return closing(scout.open().build(DATABASE, url.partition("://")[0], url))
-
-
-def sql(scout, statement, *values):
-    """Go behind Scout's back, on either store."""
-    with _connected(scout) as db, db.errors():
-        cursor = db.connection.execute_sql(statement.replace("?", db.connection.param), values)
-        return cursor.fetchall() if cursor.description else []
-
-
-def dump(scout):
-    """Every row of every table, as a line that starts with the table's name."""
-    with _connected(scout) as db:
-        return sorted(
-            f"{table} {row}"
-            for table in db.connection.get_tables()
-            for row in db.connection.execute_sql(f'SELECT * FROM "{table}"').fetchall()
-        )
+def every_row(scout):
+    """Every stored row, with the name of its table."""
+    return {(table, repr(row)) for table, some in dump(scout).items() for row in some}

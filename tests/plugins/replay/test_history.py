@@ -4,7 +4,7 @@ import pytest
 
 from scout_core import Deletion
 from scout_replay.api import Scope, Variant, replay
-from tests.plugins.grading.world import dump
+from tests.plugins.grading.world import every_row
 from tests.plugins.replay.history import Student, grade, replayed, scan
 
 
@@ -142,9 +142,9 @@ def test_a_replay_writes_nothing_but_its_own_record(scout, student):
         paths = (path for path in scout.root.rglob("*") if "scout.db" not in path.name)
         return {path: path.read_bytes() for path in paths if path.is_file()}
 
-    rows, before = set(dump(scout)), files()
+    rows, before = every_row(scout), files()
     replayed(scout, "--evaluator", "student")
-    changed = rows ^ set(dump(scout))
-    assert changed
-    assert all("replay_" in line and "zzsentinel" not in line for line in changed)
+    changed = rows ^ every_row(scout)
+    assert {table for table, _ in changed} == {"replay_runs", "replay_cases"}
+    assert "zzsentinel" not in repr(changed)
     assert files() == before

@@ -44,7 +44,7 @@ def _audit_options(name: str) -> Callable[[Command], Command]:
         for flag, suffix in (("--report-output", "md"), ("--manifest-output", "json")):
             default = f"[default: {_REPORTS}/{name}.{suffix}, which git ignores]"
             command = click.option(flag, metavar="F", type=_NEW_FILE, help=default)(command)
-        example = "Read-only, as in 'file:scout.db?mode=ro' or 'postgresql://HOST/DB?mode=ro'."
+        example = "'file:scout.db?mode=ro', or a server's URL. Either is only read."
         return click.option("--db-uri", metavar="URI", required=True, help=example)(command)
 
     return add

@@ -17,15 +17,12 @@ _SCHEMAS = peewee.Table("schemas", ("name", "version"))
 
 
 def without_mode(uri: str) -> str:
-    """The path or URL that a read-only URI names. Any other URI is refused."""
+    """The path or URL that a read-only URI names. A server's URL need not say `mode=ro`."""
     address, _, query = uri.partition("?")
     options = query.split("&")  # Not decoded, since a server's own options must reach it as typed.
-    if {option for option in options if option.startswith("mode=")} != {"mode=ro"}:
-        example = f"add {'&' if query else '?'}mode=ro to the URL"
-        raise ScoutError(
-            "--db-uri must say mode=ro, "
-            + ("as in 'file:scout.db?mode=ro'" if file_of(address) else f"so {example}")
-        )
+    modes = {option for option in options if option.startswith("mode=")}
+    if modes != {"mode=ro"} and (modes or file_of(address)):
+        raise ScoutError("--db-uri must say mode=ro, as in 'file:scout.db?mode=ro'")
     if address.startswith("file:"):
         return url2pathname(urlsplit(address).path)
     others = "&".join(option for option in options if option != "mode=ro")

@@ -21,7 +21,8 @@ def summary(graded: Graded) -> str:
     if grade["relevance_judgment"] != "correct":
         parts[0] += f" ({grade['relevance_judgment'].replace('_', ' ')})"
     if grade["action_judgment"] == "accept":
-        parts.append("draft accepted" if graded.draft_accepted else "accepted")
+        unanswered = "rightly no reply" if graded.relevant else "rightly dropped"
+        parts.append("draft accepted" if graded.draft_accepted else unanswered)
     elif grade["action_judgment"] == "fail":
         parts.append(f"failed on {', '.join(grade['dimensions'])}: {note_of(graded)}".rstrip(": "))
     return "; ".join(parts)

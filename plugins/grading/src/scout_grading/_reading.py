@@ -13,7 +13,7 @@ from scout_store_sql.api import Database, sql_store
 from scout_store_sql.api import tables as core
 
 from ._contract import TEXT_FIELDS
-from ._records import ERASED, Graded, Row, Subject, eligible, payload_of, standing
+from ._records import ERASED, Graded, Row, Subject, eligible, payload_of, pin_of, standing
 from ._tables import GradeRevisions, Grades, GradeTexts, GradeUsageOverrides
 
 _PAGE = 900
@@ -135,7 +135,9 @@ def read_revisions(
 
 
 def _with_texts(payload: Row, texts: Row) -> Row:
-    return {**payload, **{name: texts.get(name, ERASED) for name in TEXT_FIELDS if payload[name]}}
+    """No trigger can guard erasable words, so those that miss their hash count as erased."""
+    intact = {name: text for name, text in texts.items() if pin_of(text) == payload.get(name)}
+    return {**payload, **{name: intact.get(name, ERASED) for name in TEXT_FIELDS if payload[name]}}
 
 
 def all_grades(

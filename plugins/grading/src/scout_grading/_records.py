@@ -33,10 +33,13 @@ def _is_stamp(text: str) -> bool:
         return False
 
 
+def pin_of(text: str) -> str:
+    return f"sha256:{sha256(text)}"
+
+
 def payload_of(row: Row) -> dict[str, Any]:
     """The row as a revision keeps it."""
-    texts = {name: row[name] for name in TEXT_FIELDS if row[name] is not None}
-    return {**row, **{name: f"sha256:{sha256(text)}" for name, text in texts.items()}}
+    return {**row, **{name: pin_of(row[name]) for name in TEXT_FIELDS if row[name] is not None}}
 
 
 @frozen(kw_only=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal, cast
 from peewee import fn
 
 from scout_core import ScoutError, Workspace
-from scout_store_sql.api import Database, sql_store
+from scout_store_sql.api import Database, sql_store, storable
 
 from . import Hooks
 from ._contract import SCHEMA_VERSION, TEXT_FIELDS
@@ -46,7 +46,7 @@ class StateManager:
         """Save all or, raising `InvalidGrades` or `GradeConflict`, none. Returns what changed."""
         if source not in SOURCES:
             raise ValueError(f"{source!r} is not a source of grades")
-        db = self._db
+        db, [grader] = self._db, storable([grader])  # Or the row would differ from its revision.
         with db.transaction():
             subjects = read_subjects(db, (each.evaluation_id for each in submissions))
             grades = self._checked(submissions, subjects)

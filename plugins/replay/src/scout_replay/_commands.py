@@ -32,8 +32,11 @@ from ._runs import latest_run_id, read_run
 from ._summary import summary
 from ._variant import PHASES, Variant, workspace_for
 
-_ID = click.IntRange(1, 2**63 - 1)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _run_id(text: str) -> int:
+    return int(click.IntRange(1, 2**63 - 1).convert(text, None, None))
 
 
 def _prompts(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, Any]:
@@ -61,7 +64,7 @@ def _prompts(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -
 @click.option("--name", metavar="NAME", help="What reports call the candidate.")
 @click.option("--project", metavar="P", help="Only this project.")
 @click.option("--since", type=Moment(), help="Only posts judged from then on, or an age: 30d.")
-@click.option("--limit", metavar="N", type=_ID, help="Only the newest N posts.")
+@click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Only the newest N posts.")
 @click.option("--dry-run", is_flag=True, help="Count the posts and model calls, and stop.")
 @json_option
 @pass_workspace
@@ -131,11 +134,11 @@ def _estimate(workspace: Workspace, variant: Variant, scope: Scope, as_json: boo
     "--experiment-run-id",
     "ids",
     metavar="ID...",
-    type=_ID,
+    type=_run_id,
     multiple=True,
     help="The replays to set side by side. [default: the newest]",
 )
-@click.argument("more_ids", metavar="", type=_ID, nargs=-1)
+@click.argument("more_ids", metavar="", type=_run_id, nargs=-1)
 @click.option(
     "--format",
     type=click.Choice(["markdown", "json", "paa-json"]),

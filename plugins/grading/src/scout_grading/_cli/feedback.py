@@ -12,7 +12,7 @@ from scout_store_sql.api import sql_store
 from .._pinned import Selection, Snapshot, pinned, read_snapshots
 from .._records import stamp
 from .._tables import FeedbackSnapshots
-from .options import ID, project_option
+from .options import ID, number, project_option
 
 _ROWS_SHOWN = 20
 _NEWEST_FIRST = FeedbackSnapshots.select().order_by(FeedbackSnapshots.id.desc())
@@ -27,7 +27,7 @@ def feedback() -> None:
 @click.option(
     "--limit",
     metavar="N",
-    type=click.IntRange(0, 2**63 - 1),
+    type=number,
     help=f"At most this many. [default: {_ROWS_SHOWN}, or all with --json]",
 )
 @json_option

@@ -1,7 +1,8 @@
 """Asks for keys, and for the cause of a failure."""
 
+import shutil
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +23,17 @@ def read_key(keys: Collection[str]) -> str:
     raise EOFError
 
 
+def show_keys(keys: Mapping[str, str], indent: str = "") -> None:
+    """On as many lines as the terminal needs, with no key parted from its meaning."""
+    width, line = shutil.get_terminal_size().columns, indent
+    for entry in (f"[{key}] {meaning}" for key, meaning in keys.items()):
+        if line != indent and len(line + entry) > width:
+            say(line.rstrip())
+            line = indent
+        line += f"{entry}  "
+    say(line.rstrip())
+
+
 def read_line(question: str, *, required: bool = True, start: str = "") -> str:
     while True:
         with _prefilled(start):
@@ -37,7 +49,7 @@ def _prefilled(text: str) -> Iterator[None]:
         return
     import readline
 
-    readline.set_startup_hook(lambda: readline.insert_text(" ".join(printable(text).split())))
+    readline.set_startup_hook(lambda: readline.insert_text(printable(text)))
     try:
         yield
     finally:
@@ -49,8 +61,8 @@ def ask_dimensions(otherwise: str = "") -> list[Dimension] | None:
     menu = {str(number): each for number, each in enumerate(causal_form(), 1)}
     for key, dimension in menu.items():
         say(f"  [{key}] {dimension.title}")
-    none = f" (alone: {otherwise})" if otherwise else ""
-    say(f"  What went wrong? Press numbers, then Enter{none}. [b] back")
+    say("  What went wrong? Press numbers, then Enter.")
+    show_keys(({"Enter alone": otherwise} if otherwise else {}) | {"b": "back"}, "  ")
     chosen: list[Dimension] = []
     while (key := read_key([*menu, "b", *([ENTER] if chosen or otherwise else [])])) != ENTER:
         if key == "b":
@@ -87,5 +99,8 @@ def _ask(detail: Detail, posture: str | None) -> str:
         return read_line(detail.title)
     choices = (choice for choice in detail.choices if choice != posture)
     menu = {str(number): choice for number, choice in enumerate(choices, 1)}
-    say(f"  {detail.title} " + "  ".join(f"[{key}] {choice}" for key, choice in menu.items()))
-    return menu[read_key(menu)]
+    say(f"  {detail.title}")
+    show_keys(menu, "  ")
+    answer = menu[read_key(menu)]
+    say(f"  > {answer}")
+    return answer

@@ -7,7 +7,7 @@ import click
 from scout_core import ScoutError, Status, Workspace, pass_workspace, plural, say
 
 from .._queue import Queued, queue
-from .options import ID, evaluation_argument, grader_option, project_option
+from .options import evaluation_argument, grader_option, number, project_option
 from .sitting import Sitting
 
 
@@ -22,7 +22,7 @@ class _OrAnId(click.Group):
 
 @click.group(cls=_OrAnId, invoke_without_command=True, subcommand_metavar="[ID | COMMAND ...]")
 @project_option
-@click.option("--scan", "scan_id", metavar="ID", type=ID, help="Only what this scan judged.")
+@click.option("--scan", "scan_id", metavar="ID", type=number, help="Only what this scan judged.")
 @click.option("--drafts", is_flag=True, help="Only drafts that nobody has accepted or failed.")
 @click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Stop after this many.")
 @grader_option

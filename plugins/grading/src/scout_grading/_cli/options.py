@@ -10,6 +10,11 @@ from scout_core import Query, Workspace
 ID = click.IntRange(1, 2**63 - 1)
 
 
+def number(text: str) -> int:
+    """`ID` for an option, whose help would otherwise spell out that range."""
+    return int(ID.convert(text, None, None))
+
+
 def _login() -> str | None:
     with suppress(KeyError, OSError):  # A container's user may have no name.
         return getpass.getuser()

@@ -17,7 +17,7 @@ from .._records import Graded
 from .._settings import learning_notice
 from .._submissions import GradeConflict, InvalidGrades, Submission
 from .._writer import state_manager
-from .form import ask_cause, ask_dimensions, read_key, read_line
+from .form import ask_cause, ask_dimensions, read_key, read_line, show_keys
 from .history import show_phrasing
 
 _MOST_CHARACTERS = 1500
@@ -47,7 +47,7 @@ class Sitting:
             seen = grades_of(self._workspace, [evaluation.id]).get(evaluation.id)
             self._show(waiting[-1], seen)
             keys = _keys(evaluation) | ({"u": "undo"} if self.saved else {}) | {"q": "quit"}
-            say("  ".join(f"[{key}] {meaning}" for key, meaning in keys.items()))
+            show_keys(keys)
             match key := read_key(keys):
                 case "q":
                     raise EOFError
@@ -140,7 +140,7 @@ def _ask(key: str, evaluation: Evaluation) -> dict[str, Any] | None:
     if key == "y" and evaluation.relevant:
         return {}
     if key == "e" and draft:
-        drafted = draft.render(evaluation.dossier)
+        drafted = " ".join(draft.render(evaluation.dossier).split())
         correction = read_line("Reply:", required=False, start=drafted)
         if correction in ("", drafted) or (dimensions := ask_dimensions("wording")) is None:
             return None
