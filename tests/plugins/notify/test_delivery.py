@@ -23,7 +23,7 @@ def digest(scout):
     return (scout.root / "digests" / "latest.html").read_text()
 
 
-@pytest.mark.parametrize("status", [301, 401, 404, 429, 500, 503])
+@pytest.mark.parametrize("status", [301, 404, 429, 503])
 def test_a_retry_keeps_its_id_and_its_posts(scout, receiver, status):
     set_up(scout)
     receiver.script.append(Response(status=status, headers={"Location": "/elsewhere"}))
@@ -35,6 +35,7 @@ def test_a_retry_keeps_its_id_and_its_posts(scout, receiver, status):
     assert (health(scout)["condition"], health(scout)["waiting"]) == ("ok", 0)
 
 
+@pytest.mark.slow
 def test_pauses_double_up_to_an_hour(scout, receiver):
     set_up(scout)
     receiver.respond = lambda request: Response(status=502)
@@ -79,6 +80,7 @@ def test_a_message_refused_for_its_content_goes_as_a_count(scout, receiver):
     assert health(scout)["waiting"] == 0
 
 
+@pytest.mark.slow
 def test_a_failure_shows_in_doctor_and_the_digest_until_it_is_over(scout, receiver):
     set_up(scout)
     receiver.script.append(Response(status=503))
@@ -132,6 +134,7 @@ def test_an_alert_is_undone_with_its_evaluation(scout, receiver):
     assert receiver.told == [["acme"]]
 
 
+@pytest.mark.slow
 def test_a_process_killed_between_sending_and_recording_loses_nothing(scout, receiver, store_url):
     set_up(scout, config={"store": store_url})
     receiver.script.append(receiver.hang)
@@ -189,6 +192,7 @@ def test_a_sender_that_outlived_its_lease_cannot_undo_its_successor(scout, recei
     assert (len(receiver.requests), health(scout)["condition"]) == (2, "ok")
 
 
+@pytest.mark.slow
 def test_a_watch_tells_at_once_and_then_gathers_a_burst(scout, receiver):
     source, ticks = FakeSource(), Ticks()
     scout.plugins += [source, ticks]

@@ -26,6 +26,7 @@ def test_a_post_is_told_once_for_each_project_however_it_is_edited(scout, receiv
     assert told == [[("acme", "acme")], [("bolt", "acme and bolt")]]
 
 
+@pytest.mark.slow
 def test_a_large_import_is_one_message_with_its_best_posts_and_a_count(scout, receiver):
     set_up(scout)
     scout.scan(*(f"acme {n}" for n in range(600)), QUESTION)

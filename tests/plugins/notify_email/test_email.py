@@ -59,6 +59,7 @@ def test_a_retry_keeps_its_message_id(scout, serve, answer):
     assert health(scout)["waiting"] == 0
 
 
+@pytest.mark.slow
 def test_a_process_killed_between_sending_and_recording_loses_nothing(scout, serve):
     mailbox = serve()
     mailbox.script.append(None)
