@@ -31,6 +31,7 @@ _PLUGINS = {
     "store-postgres": ["store/postgres", "store/postgresql"],
     "store-sqlite": ["store/sqlite"],
     "web": ["command/web"],
+    "witness": ["command/witness"],
 }  # fmt: skip
 
 
