@@ -1,6 +1,7 @@
 """A throwaway workspace, driven through the real command line."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -28,6 +29,7 @@ class Sandbox:
         self.without: list[str] = []
         self.clock = Clock()
         self._opened = ExitStack()
+        self._registries: dict[object, Registry] = {}
         self.configure()
 
     def write(self, name: str, content: str | bytes) -> Path:
@@ -47,7 +49,7 @@ class Sandbox:
 
     def run(self, *arguments: object, status: int = 0, input: str | bytes | None = None) -> Result:
         """Run `scout` in this process, and assert its exit status. `--debug` raises errors."""
-        shell = Shell(Registry(self.plugins, self.without), self.clock)
+        shell = Shell(self._registry(), self.clock)
         line = ["-C", str(self.root), *map(str, arguments)]
         result = CliRunner().invoke(shell, line, input, catch_exceptions=False)
         assert result.exit_code == status, f"exit status {result.exit_code}:\n{result.output}"
@@ -67,8 +69,15 @@ class Sandbox:
 
     def open(self) -> Workspace:
         """The workspace as plugins see it. It is closed with the sandbox."""
-        registry = Registry(self.plugins, self.without)
-        return self._opened.enter_context(Workspace(self.root, registry=registry, clock=self.clock))
+        workspace = Workspace(self.root, registry=self._registry(), clock=self.clock)
+        return self._opened.enter_context(workspace)
+
+    def _registry(self) -> Registry:
+        """Finding plugins costs more than most commands do, so it waits for a reason."""
+        key = (*map(id, self.plugins), *self.without, *sys.path)
+        if key not in self._registries:
+            self._registries[key] = Registry(self.plugins, self.without)
+        return self._registries[key]
 
     def close(self) -> None:
         self._opened.close()
