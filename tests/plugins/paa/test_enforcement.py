@@ -2,14 +2,13 @@ import json
 
 import pytest
 
-from scout_core import Component, Draft, Proposal, Segment, hookimpl, kinds
-from scout_core.testing import Plugin
+from scout_core import hookimpl
 from scout_paa import api
 from scout_paa.api import INBOUND
 from tests.plugins.paa.world import (
     ACCEPT,
-    FACT,
     FAIL,
+    Writer,
     approval,
     artifact,
     ask,
@@ -27,22 +26,6 @@ from tests.plugins.paa.world import (
     statuses,
 )
 from tests.stores import sql
-
-
-class Writer(Plugin):
-    """A drafter whose model and prompt can be changed, and which can act while it drafts."""
-
-    def __init__(self, scout):
-        super().__init__(Component(kinds.DRAFTER, "writer", "1", lambda _: self))
-        self.pins = {"model": "small", "prompt": "one", "grades_sha256": "a"}
-        self.meanwhile = lambda: None
-        scout.plugins.append(self)
-        scout.configure(drafter="writer")
-
-    def draft(self, cases):
-        self.meanwhile()
-        draft = Draft("answer", (Segment("declarative", FACT, "no-server"),))
-        return [Proposal(draft, pins=self.pins) for _ in cases]
 
 
 def last_event(scout):

@@ -6,7 +6,8 @@ from itertools import count
 
 import yaml
 
-from scout_core import hookimpl
+from scout_core import Arrival, Component, Draft, Post, Proposal, Segment, hookimpl, kinds
+from scout_core.testing import Plugin
 from scout_paa import api
 from scout_paa.api import INBOUND
 from tests.stores import sql
@@ -28,6 +29,22 @@ class Auditor:
     @hookimpl(optionalhook=True)
     def scout_paa_check_decision(self):
         return self.missing
+
+
+class Writer(Plugin):
+    """A drafter whose model and prompt can be changed, and which can act while it drafts."""
+
+    def __init__(self, scout):
+        super().__init__(Component(kinds.DRAFTER, "writer", "1", lambda _: self))
+        self.pins = {"model": "small", "prompt": "one", "grades_sha256": "a"}
+        self.meanwhile = lambda: None
+        scout.plugins.append(self)
+        scout.configure(drafter="writer")
+
+    def draft(self, cases):
+        self.meanwhile()
+        draft = Draft("answer", (Segment("declarative", FACT, "no-server"),))
+        return [Proposal(draft, pins=self.pins) for _ in cases]
 
 
 def prepare(scout, *projects):
@@ -124,6 +141,15 @@ def question(project="acme", **keys):
     """A new post, by a new author, that gets a draft."""
     id, text = f"p{next(_numbers)}", QUESTION.replace("acme", project)
     return {"platform": "forum", "id": id, "author": f"by-{id}", "text": text, **keys}
+
+
+def judge_one(scan):
+    """Give a scan that is under way one more such post, as `watch` does. Returns its evaluation."""
+    store = scan.workspace.store
+    store.add_posts([Arrival(Post(**question()), ["acme"], "test")], scan.workspace.now())
+    scan.assess(ids := scan.waiting())
+    [evaluation] = store.evaluations([each.evaluation_id for each in store.candidates(ids)])
+    return evaluation
 
 
 def ask(scout, project="acme", **keys):
