@@ -121,11 +121,38 @@ def test_a_spreadsheet_is_read_and_a_second_import_adds_nothing(scout):
     assert "2 were known" in scout.run("grade", "import", "-", input=again).stdout
 
 
+def test_terms_are_read_as_people_type_them(scout):
+    populate(scout)
+    typed = {
+        "relevance_judgment": "False positive",
+        "action_judgment": "Fail.",
+        "dimensions": "Tone, Contextual understanding",
+    }
+    give(scout, {"post_id": "drafted", **typed, "context_missing_input": "A joke."})
+    [grade] = scout.rows("grade", "list")
+    meant = ["false_positive", "fail", ["tone", "contextual_understanding"]]
+    assert [grade[name] for name in typed] == meant
+
+
+def test_an_empty_file_is_remarked_on(scout):
+    assert "holds no grades" in give(scout).stderr
+
+
+def test_an_edited_export_is_imported(scout):
+    populate(scout)
+    scout.without = []
+    sheet = scout.run("export", "--format", "csv").stdout.replace("true,abstained", "no,abstained")
+    scout.run("grade", "import", "-", input=sheet)
+    judgments = [each["relevance_judgment"] for each in scout.rows("grade", "list")]
+    assert sorted(judgments) == ["correct", "false_positive"]
+
+
 def test_an_ambiguous_post_id_is_not_guessed(scout):
     scout.dossier("other")
     populate(scout, post("dropped", "Elsewhere.", platform="chat"))
     row = {"post_id": "dropped", "relevant": True}
     assert "acme and other; give --project" in give(scout, row, status=1).stderr
+    assert "on chat for acme, " in give(scout, row | {"project": "ACME"}, status=1).stderr
     other = ["--project", "other"]
     assert "add a `platform` column" in give(scout, row, status=1, options=other).stderr
     give(scout, row | {"platform": "chat"}, options=other)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from attrs import frozen
 
@@ -107,9 +108,10 @@ def _grade(values: Mapping[str, Any]) -> dict[str, Any]:
     grade = {name: value for name, value in values.items() if name not in _BESIDE_A_GRADE} | nested
     for name, value in grade.items():
         if isinstance(value, str) and name not in TEXT_FIELDS:
-            grade[name] = value = value.strip().lower()
-            if name == "dimensions":  # A cell's `tone; wording`, or `["tone", "wording"]`.
-                grade[name] = re.findall(r"\w+", value)
+            # A cell's `False positive`, `tone; wording`, or `["tone", "wording"]`.
+            typed = re.findall(r"\w+(?:[ -]\w+)*", normalize("NFKC", value).lower())
+            terms = [re.sub("[ -]", "_", each) for each in typed]
+            grade[name] = terms if name == "dimensions" else " ".join(terms)
     return grade
 
 
@@ -172,7 +174,9 @@ def _latest(entry: _Entry, matches: Sequence[_Match]) -> int:
     if not found:
         where = f" on {entry.platform[:40]}" if entry.platform else ""
         whom = f" for {entry.project[:100]}" if entry.project else ""
-        raise ValueError(f"no {post}{where} has been judged{whom}; scan it first")
+        others = ", ".join(sorted({f"{each.platform} for {each.project}" for each in matches}))
+        advice = f"that id was judged on {others}" if others else "scan it first"
+        raise ValueError(f"no {post}{where} has been judged{whom}; {advice}")
     if len(projects := sorted({each.project for each in found})) > 1:
         raise ValueError(f"the {post} was judged for {' and '.join(projects)}; give --project")
     if len(found) > 1:

@@ -36,7 +36,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _run_id(text: str) -> int:
-    return int(click.IntRange(1, 2**63 - 1).convert(text, None, None))
+    return int(click.IntRange(1, 2**63 - 1)(text))
 
 
 def _prompts(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> dict[str, Any]:

@@ -24,6 +24,8 @@ def import_(
     of a full grade. If any row is wrong, nothing is written.
     """
     read, saved = import_grades(workspace, file, project, grader)
+    if not read:
+        log.warning("%s holds no grades", "standard input" if file == "-" else file)
     for platform in sorted({each.about.platform for each in saved}):
         if notice := learning_notice(workspace, platform):
             log.info("%s", notice)

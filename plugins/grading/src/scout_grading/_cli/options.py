@@ -12,7 +12,7 @@ ID = click.IntRange(1, 2**63 - 1)
 
 def number(text: str) -> int:
     """`ID` for an option, whose help would otherwise spell out that range."""
-    return int(ID.convert(text, None, None))
+    return int(ID(text))
 
 
 def _login() -> str | None:
