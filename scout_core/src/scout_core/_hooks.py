@@ -51,6 +51,10 @@ class Hooks(Protocol):
         """The scan has its id and dossiers, and has judged nothing yet."""
 
     @hookspec(firstresult=True)
+    def scout_delegate(self, scan: Scan) -> bool | None:
+        """`scout scan` has fetched. Return True once you have had what waits assessed elsewhere."""
+
+    @hookspec(firstresult=True)
     def scout_oversight(
         self, scan: Scan, project: str, assessments: Sequence[Assessment]
     ) -> Oversight | None:

@@ -32,6 +32,8 @@ class Watch:
     """Use this one, which holds the last good dossiers and the watch's counts."""
     assess: Callable[[Scan, Sequence[int]], None]
     """Does some or all of the waiting work. What still waits is offered again moments later."""
+    unfinished: Callable[[], bool]
+    """While this is true, `assess` is called even if nothing waits: results are yet to come."""
     stop: threading.Event
     """Set this to end the watch."""
 
@@ -40,6 +42,7 @@ class Watch:
     ) -> None:
         self.workspace = self._workspace = WatchedWorkspace(workspace)
         self.assess = assess_for_a_turn
+        self.unfinished = lambda: False
         self.stop = threading.Event()
         self._on_scan = on_scan
         self._settings = workspace.section(WatchSettings)
@@ -88,7 +91,7 @@ class Watch:
                 log.error("%s (still reading; judging again in %.0f s)", error, pause)
 
     def _step(self) -> None:
-        if ids := self._due():
+        if (ids := self._due()) or self.unfinished():
             self._begin()
             self.assess(self._scan, ids)
             if self.assess is assess_for_a_turn:

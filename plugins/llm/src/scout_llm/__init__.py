@@ -9,6 +9,7 @@ from scout_store_sql import SCHEMA
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from pathlib import Path
 
     import click
 
@@ -95,6 +96,13 @@ def scout_extend_command(name: str, command: click.Command) -> None:
         from ._commands import extensions
 
         (extensions.add_dry_run if name == "scan" else extensions.add_from_readme)(command)
+
+
+@hookimpl(optionalhook=True)
+def scout_job_folders(workspace: Workspace) -> list[Path]:
+    from ._templates import folder_of
+
+    return [folder_of(workspace)]
 
 
 @hookimpl

@@ -41,7 +41,13 @@ class Postgres(Database):
         self.parameters = parameters_of(url)
         """For `psycopg.connect`. They may hold a password."""
         self._folder = folder
-        super().__init__(Connection(self.parameters, read_only=read_only), name_of(self.parameters))
+        self._connection = Connection(self.parameters, read_only=read_only)
+        super().__init__(self._connection, name_of(self.parameters))
+
+    @property
+    def session(self) -> psycopg.Connection[Any]:
+        """This thread's own connection, by which a library can join the transaction under way."""
+        return self._connection.session
 
     def begin(self, *, write: bool) -> None:
         if not write:

@@ -45,7 +45,8 @@ def scan(
     errors = [intake.error for intake in scan.intakes if intake.error]
     if files and errors and not scan.counts["read"]:
         raise ScoutError("\n".join(errors))
-    scan.assess()
+    if not workspace.hooks.scout_delegate(scan=scan):
+        scan.assess()
     if not scan.intakes:
         log.warning("no source is configured; add one with `scout source add`, or use --from FILE")
     click.get_current_context().exit(finish_scan(scan, as_json=as_json))

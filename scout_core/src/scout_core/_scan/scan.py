@@ -32,7 +32,7 @@ class Scan:
     """
 
     id: int
-    """Set by `begin`."""
+    """Set by `begin`. To do part of another process's scan, set it instead."""
 
     def __init__(
         self, workspace: Workspace, sources: Sequence[SourceSettings] = (), *, purpose: str = "scan"
@@ -50,7 +50,8 @@ class Scan:
         self._panel = Panel(workspace)
         self.intakes = [Intake(workspace, each, self.dossiers, self._matcher) for each in sources]
         self._counted_before = workspace.counts()
-        self._set_aside: set[int] = set()
+        self.set_aside: set[int] = set()
+        """The candidates that this scan has tried, and left waiting."""
         if any(source.prefilter for source in sources):
             for dossier in (each for each in dossiers if not each.keywords + each.weak_keywords):
                 log.warning("%s has no keywords, so the prefilter finds it nothing", dossier.title)
@@ -76,7 +77,7 @@ class Scan:
     def waiting(self) -> Sequence[int]:
         """The ids of the candidates to judge, but for those that this scan has already tried."""
         ids = self.workspace.store.waiting(self.dossiers, self.workspace.config.max_attempts)
-        return [id for id in ids if id not in self._set_aside] if self._set_aside else ids
+        return [id for id in ids if id not in self.set_aside] if self.set_aside else ids
 
     def assess(self, ids: Sequence[int] | None = None, *, again: bool = False) -> None:
         """Judge, draft, gate and record candidates: by default, all that are waiting.
@@ -107,15 +108,19 @@ class Scan:
             for each in candidates
         ]
 
-    def _best_first(self, ids: Sequence[int]) -> Sequence[int]:
-        if not isinstance(judge := self._panel.judge, Ranker):
-            return ids
+    def promise(self, ids: Sequence[int]) -> dict[int, float]:
+        """How promising each candidate looks to the judge. Empty unless that is a `Ranker`."""
         promise: dict[int, float] = {}
-        for some in batched(ids, _BATCH):
-            candidates = self.workspace.store.candidates(some)
-            scores = judge.promise(self.cases(candidates))
-            promise.update(zip((each.id for each in candidates), scores, strict=True))
-        return sorted(promise, key=promise.__getitem__, reverse=True)
+        if isinstance(judge := self._panel.judge, Ranker):
+            for some in batched(ids, _BATCH):
+                candidates = self.workspace.store.candidates(some)
+                scores = judge.promise(self.cases(candidates))
+                promise.update(zip((each.id for each in candidates), scores, strict=True))
+        return promise
+
+    def _best_first(self, ids: Sequence[int]) -> Sequence[int]:
+        promise = self.promise(ids)
+        return sorted(promise, key=promise.__getitem__, reverse=True) or ids
 
     def _assess(self, candidates: Sequence[Candidate]) -> None:
         panel = self._panel
@@ -135,7 +140,7 @@ class Scan:
         statuses = Counter(assessment.status for _, assessment in recorded)
         failures = (Status.FAILED, Status.DRAFTING_FAILED)
         settled = {each.id for each, assessment in outcomes if assessment.status not in failures}
-        self._set_aside.update(each.id for each in candidates if each.id not in settled)
+        self.set_aside.update(each.id for each in candidates if each.id not in settled)
         self.workspace.count(
             judged=len(recorded),
             relevant=sum(count for status, count in statuses.items() if status.relevant),
@@ -154,6 +159,10 @@ class Scan:
     def postponed(self) -> list[Postponed]:
         """Each distinct reason for which work was left to the next scan."""
         return list(self._panel.postponed.values())
+
+    def postpone(self, why: Postponed) -> None:
+        """Add a reason, for work that was left undone in another process."""
+        self._panel.postponed[why.reason] = why
 
     def finish(self) -> list[str]:
         """Close the scan's record, and return the lines that plugins add to its summary."""
