@@ -2,6 +2,9 @@
 
 import os
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from subprocess import PIPE, Popen, check_call
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -103,3 +106,13 @@ def _chosen_store(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Sandbox, "configure", on_postgres)
         yield
+
+
+@pytest.fixture
+def own_postgres():
+    """A server that this test may stop and start: its `url`, and `control`, which runs pg_ctl."""
+    tell = 'echo "$SCOUT_POSTGRES_URL $SCOUT_POSTGRES_CTL"; cat'
+    command = [Path(__file__).parent.parent / ".ci/postgres", "sh", "-c", tell]
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as server:
+        url, pg_ctl = server.stdout.readline().split()
+        yield SimpleNamespace(url=url, control=lambda *words: check_call([pg_ctl, *words]))

@@ -61,6 +61,11 @@ class Database(ABC):
     def scrub(self, *, thoroughly: bool = False) -> None:
         """Clear erased text out of the database's files. Doing so thoroughly rewrites them."""
 
+    def holds_workspace(self) -> bool:
+        """Whether Scout has ever opened it as a store."""
+        with self.errors():
+            return bool(self.connection.table_exists("schemas"))
+
     @contextmanager
     def errors(self) -> Iterator[None]:
         try:

@@ -28,9 +28,7 @@ class Schemas(Table):
 
 def stored_schemas(db: Database) -> dict[str, Any]:
     """The rows of `Schemas` by name. A database that Scout never opened has none."""
-    with db.errors():
-        exists = db.connection.table_exists(Schemas._meta.table_name)
-    return {row.name: row for row in db.rows(Schemas.select())} if exists else {}
+    return {row.name: row for row in db.rows(Schemas.select())} if db.holds_workspace() else {}
 
 
 def layout_of(table: type[Table]) -> dict[str, Any]:

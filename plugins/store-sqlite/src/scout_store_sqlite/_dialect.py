@@ -65,6 +65,9 @@ class Sqlite(Database):
                         raise
                     time.sleep(0.02)
 
+    def holds_workspace(self) -> bool:
+        return self.path.exists() and super().holds_workspace()
+
     def begin(self, *, write: bool) -> None:
         self.run("BEGIN IMMEDIATE" if write else "BEGIN")
 
