@@ -86,7 +86,9 @@ def final_rows(scout):
     surfaced = Counter((e.post.id, e.project) for e in evaluations if e.status == "surfaced")
     assert set(surfaced.values()) == {1}, "a post surfaced twice, or none did"
     sizes = {
-        table: len(rows) for table, rows in dump(scout).items() if not table.startswith(_BY_THE_SCAN)
+        table: len(rows)
+        for table, rows in dump(scout).items()
+        if not table.startswith(_BY_THE_SCAN)
     }
     cursors = [row.state["cursor"] for row in db.rows(tables.Sources.select())]
     scout.close()

@@ -30,8 +30,10 @@ _PLUGINS = {
     "source-rss": ["source/rss"],
     "store-postgres": ["store/postgres", "store/postgresql"],
     "store-sqlite": ["store/sqlite"],
+    "store-tools": ["command/store"],
     "web": ["command/web"],
     "witness": ["command/witness"],
+    "workers": ["command/worker"],
 }  # fmt: skip
 
 

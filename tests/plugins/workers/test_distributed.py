@@ -141,7 +141,9 @@ def test_a_watch_feeds_workers_and_keeps_the_digest_current(scout, configure, po
         with feed.open("a") as file:
             file.write(json.dumps({"text": "bolt two"}) + "\n")
         until(lambda: "bolt two" in digest.read_text())
-        until(lambda: not sql(scout, "SELECT FROM procrastinate_jobs UNION SELECT FROM job_reports"))
+        until(
+            lambda: not sql(scout, "SELECT FROM procrastinate_jobs UNION SELECT FROM job_reports")
+        )
         watch.send_signal(signal.SIGTERM)
         assert sum(json.loads(line)["relevant"] for line in watch.finish().splitlines()) == 2
     port = re.search(r"port (\d+)", worker.log)[1]

@@ -81,7 +81,9 @@ def test_a_worker_that_is_asked_to_stop_finishes_its_job(pair, postgres_url, hir
         worker.terminate()
         held.release.set()
         worker.finish()
-    assert sql(scout, "SELECT id FROM procrastinate_jobs WHERE status <> 'todo' OR attempts > 0") == []
+    assert (
+        sql(scout, "SELECT id FROM procrastinate_jobs WHERE status <> 'todo' OR attempts > 0") == []
+    )
     assert sql(scout, "SELECT count(*) >= 20 FROM evaluations") == [(True,)]
 
 
