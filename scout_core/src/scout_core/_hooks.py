@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ._components import Component, Reference
     from ._records.dossier import Dossier
-    from ._records.evaluations import Assessment, Check, Evaluation, Oversight, Section
+    from ._records.evaluations import Assessment, Check, Evaluation, Oversight, Section, Status
     from ._records.posts import Erasure
     from ._scan.scan import Scan
     from ._workspace import Workspace
@@ -62,9 +62,9 @@ class Hooks(Protocol):
         the surfacing transaction, where the answer is binding."""
 
     @hookspec
-    def scout_recorded(self, scan: Scan, evaluations: Sequence[Evaluation]) -> None:
-        """A batch's relevant evaluations were appended. Runs inside the surfacing transaction:
-        what it writes commits with them, and an error undoes both."""
+    def scout_recorded(self, scan: Scan, statuses: Mapping[int, Status]) -> None:
+        """A batch's relevant evaluations were appended, with these ids and statuses. Runs inside
+        the surfacing transaction: what it writes commits with them, and an error undoes both."""
 
     @hookspec
     def scout_after_scan(self, scan: Scan) -> list[str]:

@@ -8,9 +8,9 @@ from scout_core import Component, Kind, hookimpl, kinds
 from scout_store_sql import SCHEMA
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping
 
-    from scout_core import Check, Erasure, Evaluation, Scan, Section, Workspace
+    from scout_core import Check, Erasure, Evaluation, Scan, Section, Status, Workspace
 
     from ._notifier import Notifier
 
@@ -47,10 +47,10 @@ def scout_before_scan(scan: Scan) -> None:
 
 
 @hookimpl
-def scout_recorded(scan: Scan, evaluations: Sequence[Evaluation]) -> None:
+def scout_recorded(scan: Scan, statuses: Mapping[int, Status]) -> None:
     from ._queueing import queue_news
 
-    queue_news(scan.workspace, evaluations)
+    queue_news(scan.workspace, list(statuses))
 
 
 @hookimpl(optionalhook=True)

@@ -11,11 +11,11 @@ from ._tables import NotifyAlerts, NotifyStates
 _ERASED = "The last attempt failed, and the reason was erased with a post"
 
 
-def queue_news(workspace: Workspace, evaluations: Sequence[Evaluation]) -> None:
+def queue_news(workspace: Workspace, ids: Sequence[int]) -> None:
     """Queue all but what was only judged again."""
     if notifiers(workspace):
-        again = _judged_before(sql_store(workspace).db, evaluations)
-        queue(workspace, [each for each in evaluations if each.id not in again])
+        again = _judged_before(sql_store(workspace).db, ids)
+        queue(workspace, workspace.store.evaluations([id for id in ids if id not in again]))
 
 
 def queue(workspace: Workspace, evaluations: Sequence[Evaluation]) -> None:
@@ -32,7 +32,7 @@ def queue(workspace: Workspace, evaluations: Sequence[Evaluation]) -> None:
     db.insert_many(alerts, rows)
 
 
-def _judged_before(db: Database, evaluations: Sequence[Evaluation]) -> set[int]:
+def _judged_before(db: Database, ids: Sequence[int]) -> set[int]:
     """The evaluations of a text that already had an outcome. An edit or a retry has had none."""
     new, old = tables.Evaluations, tables.Evaluations.alias()
     same_text = (old.post_key == new.post_key) & (old.revision_id == new.revision_id)
@@ -41,7 +41,7 @@ def _judged_before(db: Database, evaluations: Sequence[Evaluation]) -> set[int]:
         .join(old, on=same_text & (old.candidate_id == new.candidate_id) & (old.id < new.id))
         .where(old.status.not_in([Status.FAILED.value, Status.DRAFTING_FAILED.value]))
     )
-    return {row.id for row in db.rows_in(query, new.id, [each.id for each in evaluations])}
+    return {row.id for row in db.rows_in(query, new.id, ids)}
 
 
 def erase(workspace: Workspace, erasure: Erasure) -> None:

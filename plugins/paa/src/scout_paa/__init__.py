@@ -10,7 +10,16 @@ from scout_store_sql import SCHEMA
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
-    from scout_core import Assessment, Check, Evaluation, Oversight, Scan, Section, Workspace
+    from scout_core import (
+        Assessment,
+        Check,
+        Evaluation,
+        Oversight,
+        Scan,
+        Section,
+        Status,
+        Workspace,
+    )
     from scout_grading.api import Graded
 
     from ._enforcer import Enforcer
@@ -104,8 +113,8 @@ def scout_oversight(
 
 
 @hookimpl
-def scout_recorded(scan: Scan, evaluations: Sequence[Evaluation]) -> None:
-    scan.workspace.get(_ENFORCER, "paa").note_surfaced(evaluations)
+def scout_recorded(scan: Scan, statuses: Mapping[int, Status]) -> None:
+    scan.workspace.get(_ENFORCER, "paa").note_surfaced(statuses)
 
 
 @hookimpl

@@ -1,11 +1,10 @@
 """Holds a scan to the position in force."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from scout_core import (
     Assessment,
-    Evaluation,
     Oversight,
     Query,
     Scan,
@@ -68,15 +67,15 @@ class Enforcer:
             self._warn(_unresolved(position))
         return _OVERSIGHT.get(position.effective)
 
-    def note_surfaced(self, evaluations: Sequence[Evaluation]) -> None:
+    def note_surfaced(self, statuses: Mapping[int, Status]) -> None:
         """Record which motion let each draft through, and draw the sample for review."""
-        surfaced = [each for each in evaluations if each.status is Status.SURFACED]
+        surfaced = [id for id, status in statuses.items() if status is Status.SURFACED]
         if not surfaced or not (reading := self._read()).enforced:
             return
         db = sql_store(self._workspace).db
         share = self._workspace.section(AutonomySettings).review_sample
         by_motion: dict[str, list[int]] = {}
-        for each in surfaced:
+        for each in self._workspace.store.evaluations(surfaced):
             if event := self._position(reading, each.project).event:
                 by_motion.setdefault(event.motion_id, []).append(each.id)
         for motion_id, ids in by_motion.items():

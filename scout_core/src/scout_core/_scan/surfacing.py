@@ -69,8 +69,8 @@ def surface(scan: Scan, panel: Panel, outcomes: Sequence[Outcome]) -> list[Outco
                 flush()  # The gates must see this one when they check the next.
         flush()
         store.refresh_scores(scores)
-        if relevant := [id for id, (_, each) in recorded if each.status.relevant]:
-            workspace.hooks.scout_recorded(scan=scan, evaluations=store.evaluations(relevant))
+        if relevant := {id: each.status for id, (_, each) in recorded if each.status.relevant}:
+            workspace.hooks.scout_recorded(scan=scan, statuses=relevant)
     return [outcome for _, outcome in recorded]
 
 
