@@ -48,15 +48,15 @@ class FactMatcher:
         given = settings.min_confidence
         self.min_confidence = _MIN_CONFIDENCE[self.method] if given is None else given
         self._workspace = workspace
-        self._index = lru_cache(maxsize=256)(lambda dossier: _Index(dossier, self._embedder))
+        self._index = lru_cache(maxsize=256)(lambda dossier: _Index(dossier, self.embedder))
 
     @property
     def pins(self) -> Mapping[str, str]:
-        return self._embedder.pins if self._embedder else {}
+        return self.embedder.pins if self.embedder else {}
 
     def rank(self, cases: Sequence[Case], limit: int) -> list[Ranking]:
         """Each case's dossier must have a fact."""
-        embedder = self._embedder if cases else None
+        embedder = self.embedder if cases else None
         passages = embedder.passages(cases) if embedder else [None] * len(cases)
         return [
             self._index(case.dossier).rank(case.post.text, vectors, limit)
@@ -64,7 +64,7 @@ class FactMatcher:
         ]
 
     @cached_property
-    def _embedder(self) -> Embedder | None:
+    def embedder(self) -> Embedder | None:
         if self.method == "words":
             return None
         if "embedding" not in self._workspace.registry.names(_EMBEDDER):

@@ -1,12 +1,21 @@
 """What other plugins may ask about facts."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from scout_core import Case, Evaluation, Fact, Workspace, kinds
 
 from ._drafter import FactsDrafter
+from ._words import terms
 
-__all__ = ["nearest_facts", "unanswered"]
+if TYPE_CHECKING:
+    from scout_embedding.api import Embedder
+
+__all__ = ["embedder_for_facts", "nearest_facts", "terms", "unanswered"]
+
+
+def embedder_for_facts(workspace: Workspace) -> "Embedder | None":
+    """The model by which facts are matched to posts, or None if they are matched by words."""
+    return cast(FactsDrafter, workspace.get(kinds.DRAFTER, "facts")).matcher.embedder
 
 
 def nearest_facts(workspace: Workspace, case: Case, limit: int) -> list[Fact]:
