@@ -1,6 +1,8 @@
 """Which of Scout's own plugins supplies what. Used only to word an error."""
 
 _PLUGINS = {
+    "canonical": ["command/canonical", "command/gaps", "evaluator/canonical_truth",
+        "evaluator/claim_admissibility"],
     "compare": ["command/compare"],
     "demo": ["command/demo"],
     "digest": ["command/digest", "command/export"],
