@@ -9,6 +9,7 @@ from scout_core.testing import Plugin
 from scout_grading.api import Rate
 from scout_paa_records.api import quality_bar
 from scout_phase1 import _tally, _window
+from scout_phase1.api import unreadiness
 from tests.plugins.phase1.fortnight import ACCEPT, FACTS, FAIL, QUESTION, Fortnight
 from tests.stores import sql
 
@@ -107,6 +108,8 @@ def test_a_dossier_must_be_ready(world, change, finding):
     world.live().grade().dossier(**change)
     [missing] = world.report().missing
     assert finding in missing
+    workspace = world.scout.open()
+    assert unreadiness(workspace, workspace.dossier("acme")) == [missing]
 
 
 def test_a_dossiers_size_is_a_setting(scout):

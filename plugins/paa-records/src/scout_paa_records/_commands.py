@@ -120,7 +120,7 @@ def _check(
         if history := list(autonomy_events(workspace, None)):
             yield check_history("the store's history", history, rules)
         own = (workspace.root / name / "paa" for name in ("contracts", "evidence"))
-        paths = [each for each in own if each.is_dir()]
+        paths = [each for each in own if any(each.glob("*"))]
     for path in paths:
         yield from check_path(path, rules)
 

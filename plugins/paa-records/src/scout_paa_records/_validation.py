@@ -52,9 +52,16 @@ def check_path(path: Path, rules: Rules) -> Iterator[Checked]:
     """A file, or the files in a folder, where any that is no PAA document is passed over."""
     if not path.is_dir():
         yield from _check_file(path, rules, named=True)
+        return
+    found = False
     for each in sorted(path.rglob("*")):
         if each.suffix.lower() in SUFFIXES and each.is_file():
-            yield from _check_file(each, rules, named=False)
+            for checked in _check_file(each, rules, named=False):
+                found |= checked.kind != "other" or _address(each) is not None
+                yield checked
+    if not found:
+        empty = Problem("structural", "empty", "", "it holds no PAA document")
+        yield Checked(str(path), "other", [empty])
 
 
 def _check_file(path: Path, rules: Rules, *, named: bool) -> Iterator[Checked]:

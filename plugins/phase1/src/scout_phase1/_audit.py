@@ -148,6 +148,12 @@ def ungraded_sample(
         )
 
 
+def unreadiness(workspace: Workspace, dossier: Dossier) -> list[str]:
+    """What the audit would find wanting in a dossier today."""
+    settings, today = workspace.section(AuditSettings), workspace.now().date()
+    return list(criteria.unreadiness(dossier, settings, today))
+
+
 def objections(workspace: Workspace, artifact: Mapping[str, Any]) -> list[str]:
     """What an audit of this workspace, run again now, finds missing in an artifact's window."""
     if artifact["task"] != INBOUND:

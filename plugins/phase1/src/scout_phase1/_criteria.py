@@ -113,7 +113,7 @@ def historical_dossier_readiness(
     dossiers: Sequence[Dossier], used: Mapping[str, bool], settings: AuditSettings, today: date
 ) -> Criterion:
     """Today's dossiers must be ready. Earlier ones need only be intact, so edits cost nothing."""
-    unready = [list(_unreadiness(dossier, settings, today)) for dossier in dossiers]
+    unready = [list(unreadiness(dossier, settings, today)) for dossier in dossiers]
     faults = [fault for each in unready for fault in each]
     if not all(used.values()):
         faults.append("A stored dossier no longer has the hash that it was stored under.")
@@ -122,7 +122,7 @@ def historical_dossier_readiness(
     return _judged("historical_dossier_readiness", ready, len(dossiers), faults, refs=refs)
 
 
-def _unreadiness(dossier: Dossier, settings: AuditSettings, today: date) -> Iterable[str]:
+def unreadiness(dossier: Dossier, settings: AuditSettings, today: date) -> Iterable[str]:
     if (size := len(dossier.facts) + len(dossier.resources)) < settings.min_dossier_entries:
         yield (
             f"The dossier of {dossier.project} needs {settings.min_dossier_entries} facts and "

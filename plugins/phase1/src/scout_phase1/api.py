@@ -2,6 +2,6 @@
 
 from scout_paa_records.api import Criterion, Report
 
-from ._audit import audit, ungraded_sample
+from ._audit import audit, ungraded_sample, unreadiness
 
-__all__ = ["Criterion", "Report", "audit", "ungraded_sample"]
+__all__ = ["Criterion", "Report", "audit", "ungraded_sample", "unreadiness"]
