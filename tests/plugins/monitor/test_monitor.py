@@ -11,9 +11,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from scout_core import Post, SourceError
 from scout_core.testing import FakeSource
 from scout_monitor._monitor import Monitor
-from scout_store_sql.api import sql_store
 from tests.plugins.live.running import until
 from tests.plugins.source_bluesky.jetstream import Jetstream
+from tests.plugins.web.desk import TOKENS, add_operators, serving
+from tests.stores import sql
 
 
 def samples(text):
@@ -47,6 +48,19 @@ def test_a_watch_serves_its_counts_and_logs_json(scout):
             assert json.loads(watch.stderr.readlines()[-1])["message"] == "Stopped."
 
 
+def test_scout_web_serves_health_to_anyone_and_metrics_to_an_operator(scout, monkeypatch):
+    add_operators(scout, monkeypatch)
+    scout.dossier()
+    with serving(scout) as address, httpx.Client(base_url=address, timeout=60) as client:
+        assert client.get("/health", headers={"Host": "a-probe.example"}).json() == {"status": "ok"}
+        assert client.get("/metrics").status_code == 401
+        metrics = client.get("/metrics", headers={"Authorization": f"Bearer {TOKENS['ada']}"})
+        assert metrics.headers["Content-Type"].startswith("text/plain; version=0.0.4")
+        assert samples(metrics.text)["scout_store_up",] == 1
+        sql(scout, "DROP TABLE sources")
+        assert client.get("/health").status_code == 503
+
+
 def test_a_port_that_is_taken_is_named(scout):
     scout.plugins.append(FakeSource())
     scout.dossier()
@@ -72,7 +86,7 @@ def test_a_failing_source_degrades_health_and_does_not_fail_it(monitor):
 
 
 def test_a_store_that_does_not_answer_is_down(scout, monitor):
-    sql_store(scout.open()).db.connection.execute_sql("DROP TABLE sources")
+    sql(scout, "DROP TABLE sources")
     assert monitor.health()[::2] == (503, '{"status": "down"}\n')
     assert samples(monitor.metrics()[2])["scout_store_up",] == 0
 

@@ -37,7 +37,7 @@ def tab(browser):
     browser's own note of a status that the test names as `expected`."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=15_000)
     complaints, contexts = [], []
 
     def open_tab(address, expected=None, **options):

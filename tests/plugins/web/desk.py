@@ -42,11 +42,11 @@ def ids_of(scout):
     return {row["post_id"]: row["id"] for row in scout.rows("list", "--all")}
 
 
-def add_operators(scout, monkeypatch, **web):
+def add_operators(scout, monkeypatch, allowed_hosts=(), **keys):
     for name, token in TOKENS.items():
         monkeypatch.setenv(f"TOKEN_{name.upper()}", token)
     operators = [{"name": name, "token_env": f"TOKEN_{name.upper()}"} for name in TOKENS]
-    scout.configure(web={"operators": operators, **web})
+    scout.configure(web={"operators": operators, "allowed_hosts": list(allowed_hosts)}, **keys)
 
 
 class Site:

@@ -77,6 +77,10 @@ def scout_web_pages(workspace: Workspace) -> Iterator[Page]:
     yield Page(overview.pages, "Overview", 30)
     yield Page(why.pages)
     yield Page(json_api.pages)
+    if "paa" in workspace.registry.names(kinds.COMMAND):
+        from ._pages import autonomy
+
+        yield Page(autonomy.pages, "Autonomy", 40)
 
 
 @hookimpl

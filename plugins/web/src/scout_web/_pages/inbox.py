@@ -50,7 +50,7 @@ def waiting() -> dict[str, str]:
 def card(id: int) -> str:
     """One card afresh, for the script to put in place of the one that it changed."""
     [marked] = _marked([card_of(current_desk(), id)], request.args.get("q", "")[:500])
-    return render_template("card.html", card=marked)
+    return render_template("card.html", card=marked, sample="sample" in request.args)
 
 
 def _marked(cards: list[Card], query: str) -> list[Card]:

@@ -47,7 +47,7 @@ class Reply:
     text: str = field(validator=validators.max_len(MAX_POST_CHARACTERS))
 
 
-def _body[T](cls: type[T]) -> T:
+def body[T](cls: type[T]) -> T:
     try:
         data = request.get_json(force=True, silent=True) if request.get_data() else {}
     except RecursionError:
@@ -87,7 +87,7 @@ def grades(id: int) -> dict[str, Any]:
 
 @pages.post(f"/evaluations/{ID}/grade")
 def grade(id: int) -> dict[str, Any]:
-    new = _body(NewGrade)
+    new = body(NewGrade)
     current_desk().evaluation(id)
     submission = Submission(id, new.grade, new.relevant, new.expected_revision, new.drawn)
     state_manager(current_workspace()).save(submission, source="web", grader=current_operator())
@@ -96,7 +96,7 @@ def grade(id: int) -> dict[str, Any]:
 
 @pages.post(f"/evaluations/{ID}/undo")
 def undo(id: int) -> dict[str, Any]:
-    seen, writer = _body(Undo).expected_revision, state_manager(current_workspace())
+    seen, writer = body(Undo).expected_revision, state_manager(current_workspace())
     writer.undo(
         current_desk().evaluation(id).id,
         source="web",
@@ -109,7 +109,7 @@ def undo(id: int) -> dict[str, Any]:
 @pages.post(f"/evaluations/{ID}/done")
 def done(id: int) -> dict[str, Any]:
     desk = current_desk()
-    mark_done(desk.workspace, desk.evaluation(id), current_operator(), done=_body(Done).done)
+    mark_done(desk.workspace, desk.evaluation(id), current_operator(), done=body(Done).done)
     return evaluation(id)
 
 
@@ -121,13 +121,13 @@ def mute(id: int) -> dict[str, Any]:
         raise ScoutError("the post was erased, and its author's name with it")
     if found.project not in dossiers.files:
         raise ScoutError(dossiers.problem or f"the project {found.project} has no dossier any more")
-    set_muted(dossiers.files[found.project], found.post, muted=_body(Muted).muted)
+    set_muted(dossiers.files[found.project], found.post, muted=body(Muted).muted)
     return evaluation(id)
 
 
 @pages.post(f"/evaluations/{ID}/check")
 def check(id: int) -> dict[str, Any]:
-    desk, text = current_desk(), _body(Reply).text
+    desk, text = current_desk(), body(Reply).text
     found = desk.evaluation(id)
     violations = objections_to(desk, found, text)
     platform = desk.workspace.platform(found.post.platform)

@@ -7,6 +7,7 @@ from scout_grading.api import figures, offered_phrasings
 
 from .._desk import current_desk
 from .._preview import LISTS, MOST_POSTS, preview, with_lists
+from .._readiness import readiness
 
 pages = Blueprint("projects", __name__, url_prefix="/projects")
 
@@ -25,9 +26,11 @@ def index() -> str:
 @pages.get("/<project>")
 def show(project: str) -> str:
     desk, dossier = current_desk(), _dossier(project)
+    graded = sum(each.overall.graded for each in figures(desk.workspace, project))
     return render_template(
         "project.html",
         dossier=dossier,
+        checks=list(readiness(dossier, graded)),
         phrasings=[] if desk.dossiers.problem else offered_phrasings(desk.workspace, project),
     )
 

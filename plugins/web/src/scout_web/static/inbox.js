@@ -37,8 +37,10 @@ function say(message, { failed = false, canUndo = false } = {}) {
 const complain = (error) => say(error.message, { failed: true });
 
 async function refresh(id) {
-  const fresh = (await page(`/cards/${id}${location.search}`)).querySelector(".card");
   const card = cardOf(id);
+  const query = new URLSearchParams(location.search);
+  if ("sample" in card.dataset) query.set("sample", "");
+  const fresh = (await page(`/cards/${id}?${query}`)).querySelector(".card");
   const hadFocus = card.contains(document.activeElement);
   Object.assign(card.dataset, fresh.dataset);
   card.replaceChildren(...fresh.childNodes);
@@ -138,10 +140,24 @@ function toggle(card, button, { action, field, messages, affected = [card] }) {
   }).catch((error) => reopen(id, error));
 }
 
+function review(card, approved) {
+  const { id } = card.dataset;
+  settle(card);
+  inTurn(async () => {
+    await post(id, "review", { approved });
+    undoable.push({ id, undo: () => Promise.reject(new Error("A review cannot be undone.")) });
+    delete card.dataset.sample;
+    say(approved ? "Approved" : "Declined");
+    await refresh(id).catch(complain);
+  }).catch((error) => reopen(id, error));
+}
+
 const actions = {
+  approve: (card) => review(card, true),
+  decline: (card) => review(card, false),
   relevant: (card) => grade(card, { relevant: true }),
   irrelevant(card) {
-    const agrees = card.classList.contains("not_relevant");
+    const agrees = card.dataset.status === "not_relevant";
     grade(card, { relevant: false, ...(agrees && { grade: { action_judgment: "accept" } }) });
   },
   accept: (card) => grade(card, { relevant: true, grade: { action_judgment: "accept" } }),

@@ -2,7 +2,7 @@
 
 const token = document.querySelector("meta[name=csrf-token]").content;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(answer) {
     super(answer.error);
     this.current = answer.current;

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from scout_paa import api as paa
+from tests.plugins.paa import world
+from tests.plugins.phase1.fortnight import Fortnight
+from tests.plugins.web.desk import Parsed, Site, add_operators
+from tests.stores import sql
+
+
+@pytest.fixture
+def active(scout, monkeypatch):
+    add_operators(scout, monkeypatch, autonomy={"review_sample": 1})
+    world.prepare(scout)
+    paa.activate(scout.open(), paa.INBOUND)
+
+
+@pytest.mark.usefixtures("active")
+def test_a_pending_draft_is_approved_or_declined_in_the_operators_name(scout):
+    good, poor = (world.ask(scout)["id"] for _ in range(2))
+    site = Site(scout, "bo")
+    assert site.read("/autonomy").count("Not approved: do not post yet") == 2
+    assert Parsed(site.get("/").text).values("data-reply") == ["", ""]
+    assert site.act(good, "review", approved=True)["status"] == "surfaced"
+    assert site.act(poor, "review", approved=False)["status"] == "declined"
+    assert "waits for no review" in site.act(poor, "review", 422, approved=True)["error"]
+    assert sql(scout, "SELECT actor FROM status_events") == [("bo",), ("bo",)]
+    assert "Nothing waits for approval" in site.read("/autonomy")
+    assert len(site.listed(q="acme", status="declined")) == 1
+
+
+@pytest.mark.usefixtures("active")
+def test_declining_a_sample_demotes(scout):
+    world.promote(scout)
+    id, site = world.ask(scout)["id"], Site(scout, "bo")
+    assert "Decline and demote" in site.read("/autonomy")
+    site.act(id, "review", approved=False)
+    assert world.at(scout) == "hitl"
+    assert "from hotl to hitl" in site.read("/autonomy/motions")
+
+
+@pytest.mark.usefixtures("active")
+def test_a_motion_shows_its_evidence_and_needs_a_second_operator(scout):
+    evidence = world.artifact(workspace := scout.open())
+    motion = paa.propose(workspace, paa.INBOUND, "hotl", evidence, actor="ada")
+    path, form = f"/autonomy/motions/{motion.motion_id}", {"decision": "approve", "reason": "Fine."}
+    ada = Site(scout, "ada")
+    assert '"artifact_id": "an-audit"' in ada.read(path)
+    assert ada.get(f"{path}/evidence").data == evidence
+    assert "a second operator" in ada.post(path, 422, data=form).text
+    assert world.at(scout) == "hitl"
+    Site(scout, "bo").post(path, 303, data=form)
+    assert world.at(scout) == "hotl"
+    assert "Approved by bo: Fine." in ada.read(path)
+
+
+def test_progress_follows_the_audit(scout):
+    fortnight = Fortnight(scout).live()
+    scout.without = []
+    site, report = Site(scout), fortnight.report()
+    words = site.read("/autonomy/progress")
+    assert [each.title for each in report.criteria if each.title not in words] == []
+    assert "are graded 0 / 12" in words
+    fortnight.grade()
+    assert "It has earned hotl" in site.read("/autonomy/progress")
+    assert json.loads(fortnight.decision().read_text())["decision"]["outcome"] == "eligible"
+
+
+def test_with_no_dossier_there_is_no_audit(scout):
+    assert "no dossier to audit" in Site(scout).read("/autonomy/progress")
