@@ -1,9 +1,11 @@
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
-from tests.plugins.web.desk import Site, fill
+from tests.plugins.web.desk import Site, fill, serving
 
 
 @pytest.fixture(autouse=True)
@@ -32,29 +34,29 @@ def browser():
 
 
 @pytest.fixture
-def tab(browser):
-    """Opens an address in a new tab. Any complaint on its console fails the test, but for the
+def tab(scout, browser):
+    """Opens the site in a new tab. Any complaint on its console fails the test, but for the
     browser's own note of a status that the test names as `expected`."""
     from playwright.sync_api import expect
 
     expect.set_options(timeout=15_000)
-    complaints, contexts = [], []
+    complaints, opened = [], ExitStack()
+    address = cache(lambda: opened.enter_context(serving(scout)))
 
-    def open_tab(address, expected=None, **options):
+    def open_tab(expected=None, **options):
         def note(message):
             if message.type in ("error", "warning") and f"of {expected} " not in message.text:
                 complaints.append(message.text)
 
         permissions = ["clipboard-read", "clipboard-write"]
-        contexts.append(browser.new_context(permissions=permissions, **options))
-        page = contexts[-1].new_page()
+        context = browser.new_context(base_url=address(), permissions=permissions, **options)
+        page = opened.enter_context(context).new_page()
         page.on("console", note)
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        page.goto(address)
+        page.goto("/")
         return page
 
-    yield open_tab
-    for context in contexts:
-        context.close()
+    with opened:
+        yield open_tab
     assert complaints == []

@@ -16,19 +16,12 @@ from tests.plugins.web.desk import (
     fill,
     ids_of,
     post,
-    serving,
     write_dossier,
 )
 
 pytestmark = pytest.mark.browser
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-
-
-@pytest.fixture
-def address(scout, ids):
-    with serving(scout) as address:
-        yield address
 
 
 def press(page, *keys):
@@ -58,8 +51,8 @@ def history(scout, id):
     return [(row["action"], row["relevant"]) for row in rows]
 
 
-def test_the_inbox_is_cleared_by_keyboard(scout, address, tab):
-    page = tab(address)
+def test_the_inbox_is_cleared_by_keyboard(scout, ids, tab):
+    page = tab()
     press(page, "j", "k", "c")
     expect(page.get_by_role("status")).to_have_text("Copied the reply")
     assert page.evaluate("navigator.clipboard.readText()") == FACT
@@ -82,8 +75,8 @@ def test_the_inbox_is_cleared_by_keyboard(scout, address, tab):
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
 
 
-def test_undo_goes_back_through_grades_done_marks_and_mutes(scout, ids, address, tab):
-    page, site = tab(address), Site(scout)
+def test_undo_goes_back_through_grades_done_marks_and_mutes(scout, ids, tab):
+    page, site = tab(), Site(scout)
     press(page, "n", "d", "m")
     assert site.listed() == []
     press(page, "u", "u", "u")
@@ -94,8 +87,8 @@ def test_undo_goes_back_through_grades_done_marks_and_mutes(scout, ids, address,
     assert grades(scout)["first"]["revision"] == 3
 
 
-def test_a_draft_is_corrected_with_the_gates_verdict_in_view(scout, address, tab):
-    page = tab(address)
+def test_a_draft_is_corrected_with_the_gates_verdict_in_view(scout, ids, tab):
+    page = tab()
     press(page, "e")
     verdict, editor = page.locator(".gates"), page.get_by_label("The reply as it should have been")
     expect(verdict).to_contain_text("Passes the gates")
@@ -111,8 +104,8 @@ def test_a_draft_is_corrected_with_the_gates_verdict_in_view(scout, address, tab
     assert page.evaluate("navigator.clipboard.readText()") == "There is no server to run."
 
 
-def test_the_causal_form_asks_only_about_the_chosen_dimension(scout, address, tab):
-    page = tab(address)
+def test_the_causal_form_asks_only_about_the_chosen_dimension(scout, ids, tab):
+    page = tab()
 
     def asked():
         fields = page.locator("[data-dimension] input:visible")
@@ -134,22 +127,22 @@ def test_the_causal_form_asks_only_about_the_chosen_dimension(scout, address, ta
     assert saved["factual_disposition"] is None
 
 
-def test_search_and_filters(address, tab):
-    page = tab(address)
+def test_search_and_filters(ids, tab):
+    page = tab()
     press(page, "/")
     page.keyboard.type("no server")  # None of these is a command while typing.
     go(page, "Enter")
     expect(page.locator(".card h2")).to_have_text(["by-dropped"])
     expect(page.locator(".post mark")).to_have_text(["no", "server"])
-    page.goto(address)
+    page.goto("/")
     press(page, "F")
     page.get_by_label("Platform").select_option("discord")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".card h2")).to_have_text(["by-second"])
 
 
-def test_of_two_tabs_the_second_is_told_and_neither_grade_is_lost(scout, ids, address, tab):
-    one, other = tab(address), tab(address, expected=409)
+def test_of_two_tabs_the_second_is_told_and_neither_grade_is_lost(scout, ids, tab):
+    one, other = tab(), tab(expected=409)
     press(one, "y")
     other.keyboard.press("n")
     expect(other.get_by_role("dialog", name="graded meanwhile")).to_contain_text("By olive")
@@ -162,14 +155,13 @@ def test_an_operator_signs_in_and_approves_a_pending_draft(scout, monkeypatch, t
     add_operators(scout, monkeypatch)
     paa.activate(scout.open(), paa.INBOUND)
     ids = fill(scout)
-    with serving(scout) as address:
-        page = tab(address)
-        page.keyboard.type(TOKENS["ada"])
-        go(page, "Enter")
-        go(page, "g", "a")
-        expect(current(page).get_by_role("button", name="Copy")).to_have_count(0)
-        press(page, "p", "x", "k")
-        expect(current(page).get_by_role("button", name="Copy")).to_be_visible()
+    page = tab()
+    page.get_by_label("Token").fill(TOKENS["ada"])
+    go(page, "Enter")
+    go(page, "g", "a")
+    expect(current(page).get_by_role("button", name="Copy")).to_have_count(0)
+    press(page, "p", "x", "k")
+    expect(current(page).get_by_role("button", name="Copy")).to_be_visible()
     assert [row["status"] for row in scout.rows("list")][:2] == ["surfaced", "declined"]
     assert "ada" in scout.run("why", ids["first"]).stdout
 
@@ -178,10 +170,9 @@ def test_ids_beyond_a_double_survive(scout, tab):
     sql_store(scout.open()).db.set_last_id(tables.Evaluations, 2**53)
     write_dossier(scout)
     scout.scan(post(str(2**60 + 1)), post(str(2**60 + 2)))
-    with serving(scout) as address:
-        page = tab(address)
-        press(page, "y", "n", "u")
-        row = page.evaluate("fetch('/api/inbox?view=answer').then(answer => answer.json())")
+    page = tab()
+    press(page, "y", "n", "u")
+    row = page.evaluate("fetch('/api/inbox?view=answer').then(answer => answer.json())")
     [row] = row["items"]
     assert (row["id"], row["post_id"]) == (str(2**53 + 1), str(2**60 + 1))
     assert row["grade"]["evaluation_id"] == row["id"]
@@ -191,16 +182,15 @@ def test_ids_beyond_a_double_survive(scout, tab):
 def test_more_posts_arrive_as_the_operator_moves_on(scout, tab):
     write_dossier(scout)
     scout.scan(*(post(str(number)) for number in range(30)))
-    with serving(scout) as address:
-        page = tab(address)
-        press(page, *"y" * 24)
-        expect(page.locator(".card")).to_have_count(30)
-        press(page, *"y" * 6)
+    page = tab()
+    press(page, *"y" * 24)
+    expect(page.locator(".card")).to_have_count(30)
+    press(page, *"y" * 6)
     assert len(grades(scout)) == 30
 
 
-def test_a_grade_that_was_not_saved_is_not_passed_over(address, tab):
-    page = tab(address, expected=503)
+def test_a_grade_that_was_not_saved_is_not_passed_over(ids, tab):
+    page = tab(expected=503)
     page.route("**/grade", lambda route: route.fulfill(status=503, json={"error": "disk full"}))
     press(page, "y")
     expect(page.get_by_role("status")).to_have_text("Not saved: disk full")
@@ -219,15 +209,14 @@ def test_hostile_posts_do_no_harm_and_every_control_has_a_name(scout, tab, devic
     ))  # fmt: skip
     paths = ["/", "/?q=script", "/projects", "/projects/acme", "/projects/acme/keywords?exclude=x"]
     paths += ["/overview", "/autonomy", "/autonomy/progress", *(f"/why/{n}" for n in range(1, 6))]
-    with serving(scout) as address:
-        page = tab(address, **device)
-        for path in paths:
-            page.goto(address + path)
-            assert (path, page.evaluate(FAULTS)) == (path, [])
-        page.goto(address)
-        expect(page.locator(".post").first).to_contain_text(markup)
-        press(page, "y", "y", "e")  # A card that is fetched afresh, and the form, are safe too.
-        assert page.evaluate(FAULTS) == []
+    page = tab(**device)
+    for path in paths:
+        page.goto(path)
+        assert (path, page.evaluate(FAULTS)) == (path, [])
+    page.goto("/")
+    expect(page.locator(".post").first).to_contain_text(markup)
+    press(page, "y", "y", "e")  # A card that is fetched afresh, and the form, are safe too.
+    assert page.evaluate(FAULTS) == []
 
 
 FAULTS = """() => {

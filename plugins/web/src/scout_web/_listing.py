@@ -36,17 +36,16 @@ def searched(
     db: Database, selection: Selection, index: SearchIndex, query: str, limit: int
 ) -> list[Listed]:
     """The index proposes, best first, and the store says which of those are still selected."""
-    table, matches = Candidates, index.matches(query, selection)
-    latest = table.select(table.evaluation_id)
-    if (marked := selection.marked_posts) is not None:
-        few = set(db.column(latest.where(table.post_key.in_(marked))))
-        matches = (each for each in matches if each.evaluation_id in few)
+    table, marked = Candidates, selection.marked_posts
+    latest = table.select(table.evaluation_id).where(*selection.conditions())
+    among = None if marked is None else db.column(latest.where(table.post_key.in_(marked)))
+    matches = index.matches(query, selection, among)
 
     def selected() -> Iterator[Listed]:
         for some in batched(matches, _STRIDE):
             ids = [each.evaluation_id for each in some]
             own = Evaluations.select(Evaluations.candidate_id).where(Evaluations.id.in_(ids))
-            kept = set(db.column(latest.where(table.id.in_(own), *selection.conditions())))
+            kept = set(db.column(latest.where(table.id.in_(own))))
             yield from (each for each in some if each.evaluation_id in kept)
 
     return list(islice(selected(), limit))

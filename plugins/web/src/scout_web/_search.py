@@ -9,7 +9,8 @@ import sqlite3
 import threading
 import time
 from array import array
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -56,8 +57,11 @@ class SearchIndex:
             self._evaluation_ids = array("q")
             self._days: frozenset[str] = frozenset()
 
-    def matches(self, query: str, selection: Selection) -> Iterator[Listed]:
-        """Best first. Some may since have been erased, judged again or graded."""
+    def matches(self, query: str, selection: Selection, among: Iterable[int] | None = None) -> Iterator[Listed]:
+        """Best first. Some may since have been erased, judged again or graded.
+
+        `among` has the ids of the only evaluations that are wanted.
+        """
         sides, tags = selection.sides, self._tags(selection)
         if not sides:
             return
@@ -65,7 +69,11 @@ class SearchIndex:
         first = _rank(Place(sides[0], 1, 0))
         first = max(first, _rank(selection.after) + 1) if selection.after else first
         last = _rank(Place(sides[-1], 0, _ARRIVALS - 1))
-        statement = "SELECT rowid FROM posts(?) WHERE rowid BETWEEN ? AND ? ORDER BY rowid LIMIT ?"
+        statement = "SELECT rowid FROM posts(?) WHERE rowid BETWEEN ? AND ?"
+        if among is not None:
+            arrivals = (str(bisect_left(self._evaluation_ids, id)) for id in among)
+            statement += f" AND rowid % {_ARRIVALS} IN ({', '.join(arrivals)})"
+        statement += " ORDER BY rowid LIMIT ?"
         stride = 200
         while True:
             with self._using:

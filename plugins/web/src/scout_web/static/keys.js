@@ -19,7 +19,7 @@ export function move(step) {
   select(all[all.indexOf(current()) + step] ?? current());
 }
 
-export const isTyping = (element) =>
+const isTyping = (element) =>
   element.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 function controlFor(key) {
@@ -30,6 +30,11 @@ function controlFor(key) {
     current()?.querySelector(selector) ??
     document.querySelector(`${selector}:not(.card *, dialog *)`)
   );
+}
+
+function press(control) {
+  if (control.matches("input, summary")) control.focus();
+  if (!isTyping(control)) control.click();
 }
 
 let prefix = "";
@@ -51,9 +56,7 @@ addEventListener("keydown", (event) => {
   const control = !event.repeat && controlFor(key);
   if (step) move(step);
   else if (!control) return;
-  else if (isTyping(control)) control.focus();
-  else control.click();
-  if (control?.matches?.("summary")) control.focus();
+  else press(control);
   event.preventDefault();
 });
 
