@@ -25,36 +25,36 @@ from scout_web._done import mark_done
 
 SMALL, ORIGINALS, GRADED, DAYS = 10_000, 1_000, 500, 90
 
-# `w1` is in nearly every post, `w30` in a tenth, `w900` in a few of each thousand and `n5432` in one.
-ADDRESSES = """
-    /
-    /?view=answer
-    /?view=misses
-    /?view=teach
-    /?view=done
-    /?view=all
-    /?view=all&after={deep}
-    /?project=acme
-    /?status=abstained
-    /?view=all&status=failed
-    /?platform=discord
-    /?view=all&platform=rare
-    /?since={today}
-    /?view=misses&since={today}
-    /?view=all&since={last_month}&until={last_week}
-    /?project=acme&platform=bluesky&status=surfaced&since={last_week}
-    /?q=w1
-    /?q=w30
-    /?q=w900
-    /?q=n5432
-    /?q=nowhere
-    /?q=w3+w30+-w4
-    /?q="w1+w2"
-    /?q=corrosion
-    /?q=w30&view=review
-    /?q=w30&view=answer
-    /?q=w30&view=misses&platform=discord&since={last_week}
-""".split()
+# `w1` is in nearly every post, `w30` in a tenth, `w900` in a few a thousand, and `n5432` in one.
+ADDRESSES = [
+    "/",
+    "/?view=answer",
+    "/?view=misses",
+    "/?view=teach",
+    "/?view=done",
+    "/?view=all",
+    "/?view=all&after={deep}",
+    "/?project=acme",
+    "/?status=abstained",
+    "/?view=all&status=failed",
+    "/?platform=discord",
+    "/?view=all&platform=rare",
+    "/?since={today}",
+    "/?view=misses&since={today}",
+    "/?view=all&since={last_month}&until={last_week}",
+    "/?project=acme&platform=bluesky&status=surfaced&since={last_week}",
+    "/?q=w1",
+    "/?q=w30",
+    "/?q=w900",
+    "/?q=n5432",
+    "/?q=nowhere",
+    "/?q=w3+w30+-w4",
+    '/?q="w1+w2"',
+    "/?q=corrosion",
+    "/?q=w30&view=review",
+    "/?q=w30&view=answer",
+    "/?q=w30&view=misses&platform=discord&since={last_week}",
+]
 
 
 def originals() -> list[dict[str, Any]]:

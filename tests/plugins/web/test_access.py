@@ -90,7 +90,7 @@ def test_a_grade_carries_the_name_of_the_tokens_owner(scout, guarded, ids):
 
 
 def test_a_browser_signs_in_and_then_needs_the_csrf_token(guarded, ids):
-    moved = guarded.client.get("/projects", headers={"Accept": "text/html"})
+    moved = guarded.client.get("/projects", headers={"Accept": "text/html,a/b;v=1;q=0.7"})
     assert sign_in(guarded, "wrong", moved.location).status_code == 401
     entered = sign_in(guarded, f" {TOKENS['ada']}\n", moved.location)
     assert entered.location == "/projects"

@@ -65,7 +65,7 @@ class Access:
             g.operator = self._owner_of(bearer) if bearer else session.get("operator")
         g.csrf_token = self._sign(f"csrf {g.operator or ''}")
         if not g.operator and request.endpoint not in ("login", "static"):
-            if request.method == "GET" and request.accept_mimetypes.best == "text/html":
+            if request.method == "GET" and "text/html" in request.accept_mimetypes.values():
                 return redirect(url_for("login", next=request.full_path.rstrip("?")))
             abort(401, "Sign in, or send an operator's token as `Authorization: Bearer TOKEN`.")
         if request.method not in ("GET", "HEAD", "OPTIONS"):

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import click
-import waitress
 from attrs import evolve
+from waitress.server import create_server
 
 from scout_core import ConfigError, Workspace, log, pass_workspace, say
 
@@ -49,7 +49,7 @@ def listening(workspace: Workspace, settings: WebSettings) -> Iterator[tuple[Any
     app = create_app(workspace, settings)
     listener = _bind(host_name(settings.host), settings.port)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is no news.
-    server = waitress.create_server(
+    server = create_server(
         app,
         sockets=[listener],
         threads=_THREADS,

@@ -57,7 +57,9 @@ class SearchIndex:
             self._evaluation_ids = array("q")
             self._days: frozenset[str] = frozenset()
 
-    def matches(self, query: str, selection: Selection, among: Iterable[int] | None = None) -> Iterator[Listed]:
+    def matches(
+        self, query: str, selection: Selection, among: Iterable[int] | None = None
+    ) -> Iterator[Listed]:
         """Best first. Some may since have been erased, judged again or graded.
 
         `among` has the ids of the only evaluations that are wanted.

@@ -126,7 +126,5 @@ def decide(motion_id: str) -> ResponseReturnValue:
 
 
 def _motion(motion_id: str) -> paa.Motion:
-    for each in paa.motions(current_workspace()):
-        if each.motion_id == motion_id:
-            return each
-    abort(404, "There is no such motion.")
+    by_id = {each.motion_id: each for each in paa.motions(current_workspace())}
+    return by_id.get(motion_id) or abort(404, "There is no such motion.")
