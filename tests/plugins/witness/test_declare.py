@@ -99,5 +99,5 @@ def test_a_faulty_declaration_is_refused_with_its_key(lab, changes, message):
 
 def test_too_few_histories_bring_a_warning(lab):
     result = lab.scout.run("witness", "declare", lab.write(requests={"histories": 5}))
-    assert "5 are too few" in result.stderr
+    assert "too few (5)" in result.stderr
     assert "too few" not in lab.scout.run("witness", "declare", lab.write()).stderr

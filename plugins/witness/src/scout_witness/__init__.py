@@ -21,6 +21,7 @@ REQUESTS: Kind[RequestProcess] = Kind("requests")
 _COMMAND = "A folder as state, and a program that speaks JSON Lines. It is no sandbox."
 _SCOUT = "Scout's relevance filter, which learns from grades. It is no software house."
 _PROGRAM = "A program that draws requests and assesses answers, in JSON Lines."
+_LABELLED = "Labelled posts, with another project of interest in each era."
 
 
 @hookimpl
@@ -32,5 +33,6 @@ def scout_components() -> list[Component]:
             (HOUSE, "command", "_command_house:CommandHouse", _COMMAND),
             (HOUSE, "scout", "_scout_house:ScoutHouse", _SCOUT),
             (REQUESTS, "command", "_command_requests:CommandRequests", _PROGRAM),
+            (REQUESTS, "labelled", "_labelled_requests:LabelledRequests", _LABELLED),
         )
     ]

@@ -96,10 +96,14 @@ class Machinery:
     files: tuple[str, ...] = ()
 
 
+def _lower(text: str) -> str:
+    return text.lower()
+
+
 @frozen(kw_only=True)
 class LearnedComponent:
     name: str
-    sha256: str = field(converter=lambda text: text.lower())
+    sha256: str = field(converter=_lower)
     released: date
     release_source: str
     file: str = ""

@@ -140,7 +140,7 @@ def _warn_if_hopeless(declared: Declaration) -> None:
     needed = max(attrs.astuple(declared.thresholds))
     if best <= needed or median_bounds([1] * count, significance)[0] < 1:
         log.warning(
-            "requests.histories: %d are too few. Even if all succeed, the lower bound is %.3f, "
+            "requests.histories: too few (%d). Even if all succeed, the lower bound is %.3f, "
             "and it must be above %g.",
             *(count, best, max(needed, 0.5)),
         )
