@@ -18,10 +18,12 @@ def webhook(monkeypatch):
 
 
 @pytest.mark.slow
-def test_from_activation_to_promotion_and_back(scout, webhook):
+def test_from_activation_to_promotion_and_back(scout, webhook, store_url):
     scout.plugins.append(source := FakeSource())
     scout.run("init")
-    scout.configure(sources=[{"plugin": "fake"}], notifiers=[{"plugin": "webhook"}])
+    scout.configure(
+        store=store_url, sources=[{"plugin": "fake"}], notifiers=[{"plugin": "webhook"}]
+    )
     scout.dossier(facts=FACTS, last_reviewed="2026-03-01")
     decision = scout.root / "decision.json"
     audit = "phase1", "audit", "--decision", decision, "--replace"

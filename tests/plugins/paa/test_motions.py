@@ -98,9 +98,9 @@ def test_a_changed_version_is_refused(shadow):
     assert "propose again under version 2" in refused(shadow, *approval(motion))
 
 
-@pytest.mark.parametrize("to", ["autonomous", "manual", "hitl", "the moon"])
-def test_an_undeclared_transition_is_refused(shadow, to):
-    assert to in refused(shadow, *proposal(shadow, to=to))
+def test_an_undeclared_transition_is_refused(shadow):
+    for to in ("autonomous", "manual", "hitl", "the moon"):
+        assert to in refused(shadow, *proposal(shadow, to=to))
     assert not (shadow.root / "evidence").exists()
 
 

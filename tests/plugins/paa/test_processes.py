@@ -11,9 +11,15 @@ import pytest
 from scout_core import Query, Status
 from scout_paa import api
 from scout_paa.api import INBOUND
-from tests.plugins.paa.world import artifact, ask, at, history, paa, proposal, statuses
+from tests.plugins.paa.world import artifact, ask, at, history, paa, prepare, proposal, statuses
 
 pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def auditor(scout, store_url):
+    scout.configure(store=store_url)
+    return prepare(scout)
 
 
 @pytest.fixture

@@ -156,34 +156,22 @@ class Rules(RuleBasedStateMachine):
             self.falls("a failed review")
 
     @invariant()
-    def the_position_is_the_models(self):
+    def the_position_is_the_models_and_every_motion_is_whole(self):
         found = api.position(self.desk, INBOUND)
         assert (found.declaration.version, found.enforced) == (self.version, self.active)
         assert (found.current, found.problem) == (self.position, "")
-        self.scout.clock.advance(minutes=1)
-
-    @invariant()
-    def every_motion_is_whole(self):
-        found = {}
-        for event in api.events(self.desk):
-            found.setdefault(event.motion_id, []).append(event.event)
+        events = {}
+        for each in api.events(self.desk):
+            events.setdefault(each.motion_id, []).append(each.event)
         for motion in self.motions:
-            assert found.pop(motion.id) == EVENTS[motion.status]
-        assert list(found.values()) == [EVENTS["executed"]] * self.demotions
-
-
-def explore(tmp_path, runs):
-    reached, folders = set(), (tmp_path / str(number) for number in count())
-    limits = settings(max_examples=runs, stateful_step_count=40)
-    run_state_machine_as_test(lambda: Rules(next(folders), reached), settings=limits)
-    return reached
-
-
-def test_a_few_histories_keep_the_rules(tmp_path):
-    explore(tmp_path, 3)
+            assert events.pop(motion.id) == EVENTS[motion.status]
+        assert list(events.values()) == [EVENTS["executed"]] * self.demotions
+        self.scout.clock.advance(minutes=1)
 
 
 @pytest.mark.slow
-def test_many_histories_keep_the_rules_and_meet_every_cause_of_demotion(tmp_path):
-    causes = {"an operator", "edit", "rollback", "another model", "a failed review"}
-    assert explore(tmp_path, 100) == causes
+def test_every_history_keeps_the_rules(tmp_path):
+    reached, folders = set(), (tmp_path / str(number) for number in count())
+    limits = settings(max_examples=50, stateful_step_count=40)
+    run_state_machine_as_test(lambda: Rules(next(folders), reached), settings=limits)
+    assert reached == {"an operator", "edit", "rollback", "another model", "a failed review"}

@@ -10,7 +10,6 @@ from scout_core import Arrival, Component, Draft, Post, Proposal, Segment, hooki
 from scout_core.testing import Plugin
 from scout_paa import api
 from scout_paa.api import INBOUND
-from tests.stores import sql
 
 QUESTION = "Is there an acme database I can use without running a server?"
 FACT = "Acme runs inside your process, with no server."
@@ -74,8 +73,7 @@ def refused(scout, *arguments):
 
 
 def history(scout):
-    scout.open().store  # noqa: B018 Makes the tables.
-    return sql(scout, "SELECT * FROM autonomy_events ORDER BY sequence")
+    return api.events(scout.open())
 
 
 def at(scout, *options):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from scout_core import ConfigError, Workspace, canonical_json, read_yaml
 from ._records import Declaration
 
 _SHIPPED = files("scout_contracts") / "paa"
+_MOST_BYTES = 11_000_000  # Past the size that `read_yaml` refuses.
 _ACTIVE = re.compile(rb"deployment\W+active")
 
 
@@ -30,7 +31,7 @@ class File:
     def asks_for_enforcement(self) -> bool:
         """Read from the bytes, so that a file with a slip in it still fails closed."""
         with suppress(OSError), self.path.open("rb") as file:
-            return bool(_ACTIVE.search(file.read(1_000_000).replace(b"\0", b"")))  # UTF-16
+            return bool(_ACTIVE.search(file.read(_MOST_BYTES).replace(b"\0", b"")))  # UTF-16
         return False
 
 
@@ -117,12 +118,21 @@ def _task_named(file_name: str) -> str:
 
 def _read(path: Path) -> File:
     try:
+        with path.open("rb") as file:
+            return _parse(path, file.read(_MOST_BYTES))
+    except OSError as error:
+        return File(path, None, f"{path}: {error.strerror}")
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, text: bytes) -> File:
+    try:
         read_yaml(path)  # For its limits and its messages. It leaves numbers as text.
-        content: Any = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        content: Any = yaml.load(text, yaml.CSafeLoader)
         canonical_json(content).encode()
     except ConfigError as error:
         return File(path, None, str(error))
-    except (OSError, TypeError, ValueError, yaml.YAMLError) as error:
+    except (TypeError, ValueError, yaml.YAMLError) as error:
         return File(path, None, f"{path}: {error}; put quotes around dates and other text")
     match content:
         case {"task": str(), "version": int()}:
