@@ -4,6 +4,7 @@ A feature that keeps anything of a post adds itself to `FEATURES`: a generator t
 config, yields while the posts are scanned, and then does whatever else makes it store their text.
 """
 
+import json
 import re
 from contextlib import ExitStack, contextmanager
 
@@ -52,7 +53,21 @@ def model_calls(scout, config):
         assert any(TEXT in asked.user for asked in model.asked())
 
 
-FEATURES = [keywords, vectors, grades, model_calls]
+def candidates_and_evidence(scout, config):
+    yield
+    [row] = sentinel_rows(scout)
+    grade = {"evaluation_id": row["id"], "relevant": True, "action_judgment": "fail"}
+    grade |= {"dimensions": ["wording"], "edited_text": f"{TEXT} needs no server."}
+    (file := scout.root.parent / "grades.jsonl").write_text(json.dumps(grade))
+    scout.run("grade", "import", file)
+    scout.run("paa", "activate", "canonical_promotion")
+    assert TEXT in scout.run("canonical", "collect").stdout
+    scout.run("canonical", "reject", 1, "--reason", EDIT)
+    scout.clock.advance(seconds=1)
+    scout.run("phase1", "audit", status=1)
+
+
+FEATURES = [keywords, vectors, grades, model_calls, candidates_and_evidence]
 
 
 def delete_on_the_stream(scout, stream):

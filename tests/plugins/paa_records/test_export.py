@@ -38,6 +38,8 @@ def test_each_verdict_is_filed_under_the_declaration_of_its_time(scout, monkeypa
     assert len({each["record_id"] for each in records}) == 10
     assert exported(scout, "evidence", "--since", "1d") == records[7:]
     assert validated(scout) == {"evidence": 10}
+    piped = scout.run("paa", "validate", "-", input=scout.run("paa", "export").stdout)
+    assert piped.stdout == "Checked 10 documents (10 evidence): all valid.\n"
 
 
 def test_promotions_demotions_and_their_events(scout):

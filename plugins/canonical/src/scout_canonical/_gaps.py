@@ -103,7 +103,7 @@ def _spellings(text: str, dossier: Dossier) -> dict[str, str]:
 
 def _label(group: Sequence[Mapping[str, str]], spread: Mapping[str, int], total: int) -> str:
     counts = Counter(term for each in group for term in each)
-    shared = [term for term in counts if counts[term] > 1 or len(group) == 1]
+    shared = [term for term in counts if len(term) > 1 and counts[term] >= min(2, len(group))]
     best = sorted(shared, key=lambda term: -counts[term] * log((total + 1) / spread[term]))[:3]
     spelt = (next(each[term] for each in group if term in each)[:30] for term in best)
     return ", ".join(dict.fromkeys(spelt))

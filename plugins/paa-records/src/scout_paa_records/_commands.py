@@ -66,7 +66,12 @@ def export(
 
 
 @click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(True, path_type=Path))
+@click.argument(
+    "paths",
+    metavar="[PATH]...",
+    nargs=-1,
+    type=click.Path(exists=True, allow_dash=True, path_type=Path),
+)
 @click.option(
     "--declarations",
     "folders",
@@ -96,8 +101,9 @@ def validate(
 ) -> None:
     """Check PAA documents and event histories, structurally and semantically.
 
-    A PATH is a JSON, JSON Lines or YAML file, or a folder of them. With none, check the
-    workspace's declarations, evidence and history. The exit status is 1 if anything is invalid.
+    A PATH is a JSON, JSON Lines or YAML file, a folder of them, or `-` for JSON Lines on standard
+    input. With none, check the workspace's declarations, evidence and history. The exit status is
+    1 if anything is invalid.
     """
     if conformance and (paths or folders or roots):
         raise click.UsageError("--conformance takes no files of yours")

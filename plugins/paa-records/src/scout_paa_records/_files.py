@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
+import click
 import yaml
 
 from scout_core import ConfigError, read_yaml
@@ -20,7 +21,9 @@ _MAX_DEPTH = 64
 def read_documents(path: Path) -> Iterator[tuple[int | None, Any]]:
     """Each value in a file, with its line in JSON Lines. Raises `ConfigError`."""
     try:
-        if path.suffix.lower() in YAML:
+        if path == Path("-"):
+            yield from _numbered(click.get_text_stream("stdin", "utf-8-sig"), path)
+        elif path.suffix.lower() in YAML:
             read_yaml(path)  # For its limits and its messages. It leaves numbers as text.
             yield None, yaml.safe_load(path.read_bytes())
         elif path.suffix.lower() in (".jsonl", ".ndjson"):
@@ -39,11 +42,15 @@ def _lines(path: Path) -> Iterator[tuple[int, Any]]:
     with path.open("rb") as head:
         encoding = json.detect_encoding(head.read(4))
     with path.open(encoding=encoding) as file:
-        for number, line in enumerate(iter(lambda: file.readline(_MOST_A_LINE + 1), ""), 1):
-            if len(line) > _MOST_A_LINE:
-                raise ConfigError(f"{path}, line {number}: longer than the limit of 2 MB")
-            if line.strip():
-                yield number, _parsed(line, path, number)
+        yield from _numbered(file, path)
+
+
+def _numbered(file: TextIO, path: Path) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(iter(lambda: file.readline(_MOST_A_LINE + 1), ""), 1):
+        if len(line) > _MOST_A_LINE:
+            raise ConfigError(f"{path}, line {number}: longer than the limit of 2 MB")
+        if line.strip():
+            yield number, _parsed(line, path, number)
 
 
 def _parsed(text: str | bytes, path: Path, line: int | None = None) -> Any:

@@ -154,7 +154,8 @@ def _markdown(report: Report) -> Iterator[str]:
         yield f"| {each.title} | {each.outcome.replace('_', ' ')} | {count} |"
     if noted := [each for each in report.criteria if each.passed and each.findings]:
         yield "\n## Notes\n"
-        yield from (f"- **{each.title}.** {' '.join(each.findings)}" for each in noted)
+        for each in noted:
+            yield f"- **{each.title}:** {each.outcome.replace('_', ' ')}. {' '.join(each.findings)}"
     for title, values in (("Counts", report.counts), ("Settings", report.settings)):
         yield f"\n## {title}\n"
         yield from (f"- {name.replace('_', ' ')}: {value:,}" for name, value in values.items())
