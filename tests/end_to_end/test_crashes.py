@@ -138,6 +138,7 @@ def test_a_read_only_folder(fresh, calm, used):
     scout = fresh()
     if used:
         scout.scan()
+        (scout.root / "digests/latest.md").unlink()  # So that there is something to write.
     modes = {path: path.stat().st_mode for path in [scout.root, *scout.root.rglob("*")]}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)

@@ -24,7 +24,7 @@ def used(scout, postgres_url):
     [
         "UPDATE evaluations SET score = 0",
         "DELETE FROM evaluations",
-        "INSERT INTO evaluations SELECT * FROM evaluations ON CONFLICT (id) DO UPDATE SET score = 0",
+        "INSERT INTO evaluations SELECT * FROM evaluations ON CONFLICT (id) DO UPDATE SET id = 0",
         "SET session_replication_role = replica; DELETE FROM evaluations",
     ],
 )
@@ -44,11 +44,12 @@ def test_no_plugins_history_can_be_truncated(used):
 
 def test_a_snapshot_sees_no_change_and_makes_none(used):
     posts = tables.Posts.select()
-    with connect(used) as db, db.snapshot():
-        assert db.count(posts) == 1
-        used.scan("acme again")
-        assert db.count(posts) == 1
-        with pytest.raises(StoreError, match="read-only"):
+    with connect(used) as db:
+        with db.snapshot():
+            assert db.count(posts) == 1
+            used.scan("acme again")
+            assert db.count(posts) == 1
+        with pytest.raises(StoreError, match="read-only"), db.snapshot():
             db.run("DELETE FROM sources")
 
 
@@ -71,8 +72,9 @@ def test_a_lost_connection_is_made_again(used):
 
 def test_the_grade_corpus_is_audited_through_a_uri(used, postgres_url):
     used.run("grade", "import", used.write("grades.csv", "evaluation_id,relevant\n1,yes\n"))
-    used.run("grade-corpus", "audit", "--db-uri", f"{postgres_url}&mode=ro")
     used.run("grade-corpus", "audit", "--db-uri", postgres_url, status=1)
+    used.run("grade-corpus", "audit", "--db-uri", f"{postgres_url}&mode=ro")
+    assert (used.root / "grade-reports/audit.json").exists()
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def outcomes(scout):
     """A call that a kill cut short is made again, so calls and their ids differ."""
     sizes, cursors, rows = final_rows(scout)
     sizes.pop("model_calls"), sizes.pop("model_spending")
-    return sizes, cursors, [re.sub(r"'call': \d+", "", row.replace("\\'", "'")) for row in rows]
+    return sizes, cursors, [re.sub(r"details=\{[^{}]*call[^{}]*\}", "", row) for row in rows]
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_a_post_that_kills_workers_is_set_aside_for_good(
     with ThreadPoolExecutor(1) as pool:
         scan = pool.submit(distribute, "acme one", "acme fatal", status=3)
         while until(lambda: scan.done() or workers[-1].poll()) is not True:
-            workers += hire(postgres_url)
+            workers.extend(hire(postgres_url))
     assert json.loads(scan.result().stdout)["failed"] == 1
     assert [row["text"] for row in scout.rows("list")] == ["acme one"]
     [failed] = scout.rows("list", "--status", "failed")

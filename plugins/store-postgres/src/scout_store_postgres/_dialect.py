@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -16,7 +15,6 @@ from scout_store_sqlite.api import Sqlite
 from ._address import name_of, parameters_of
 from ._connection import Connection
 
-_BACKUP = "scout.db.backup-"
 _WRITE_LOCK = "SELECT pg_advisory_xact_lock(hashtext('scout'), hashtext(current_schema()))"
 _UNREACHABLE = (
     "Check that the server is up, and `store` in scout.yaml. What was committed is intact."
@@ -40,9 +38,8 @@ class Postgres(Database):
     def __init__(self, url: str, folder: Path, *, read_only: bool = False) -> None:
         self.parameters = parameters_of(url)
         """For `psycopg.connect`. They may hold a password."""
-        self._folder = folder
         self._connection = Connection(self.parameters, read_only=read_only)
-        super().__init__(self._connection, name_of(self.parameters))
+        super().__init__(self._connection, name_of(self.parameters), folder / "scout.db")
 
     @property
     def session(self) -> psycopg.Connection[Any]:
@@ -100,20 +97,10 @@ class Postgres(Database):
                 yield from rows
             self.run(f"CLOSE {name}")
 
-    def back_up(self, destination: Path | None = None) -> Path:
-        """The copy is an SQLite file, which takes no pg_dump to write and no server to read."""
-        destination = destination or self._folder / f"{_BACKUP}{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
-        partial = destination.with_name(f"{destination.name}.partial")
-        partial.unlink(missing_ok=True)
-        try:
-            with closing(Sqlite(partial)) as file:
-                copy(self, file)
-            return partial.replace(destination)
-        finally:
-            partial.unlink(missing_ok=True)
-
-    def backups(self) -> list[Path]:
-        return sorted(self._folder.glob(f"{_BACKUP}*"))
+    def write_to(self, file: Path) -> None:
+        """An SQLite file takes no pg_dump to write, and no server to read."""
+        with closing(Sqlite(file)) as backup:
+            copy(self, backup)
 
     def scrub(self, *, thoroughly: bool = False) -> None:
         """Autovacuum reclaims deleted rows in time. Only rewriting a table overwrites them all."""

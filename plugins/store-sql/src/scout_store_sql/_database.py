@@ -1,9 +1,11 @@
 """Transactions and queries. A dialect subclasses `Database` for what is left."""
 
+import glob
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import batched
 from pathlib import Path
 from typing import Any, ClassVar
@@ -22,8 +24,10 @@ class Database(ABC):
 
     driver_error: ClassVar[type[Exception]]
 
-    def __init__(self, connection: peewee.Database, name: str) -> None:
+    def __init__(self, connection: peewee.Database, name: str, home: Path) -> None:
+        """Backups are named after `home`, and kept beside it."""
         self.connection = connection
+        self._home = home
         self.name = name
         """What to call it in a message. It holds no password."""
         self._writing = threading.RLock()
@@ -50,16 +54,30 @@ class Database(ABC):
         """Have the table's next `Id` come after this one."""
 
     @abstractmethod
-    def back_up(self, destination: Path | None = None) -> Path:
-        """Write a consistent copy, even while others write. By default it goes with `backups`."""
-
-    @abstractmethod
-    def backups(self) -> list[Path]:
-        """The copies that `back_up` has left in its default place."""
+    def write_to(self, file: Path) -> None:
+        """Make a new SQLite file that holds the database as it stands at one moment."""
 
     @abstractmethod
     def scrub(self, *, thoroughly: bool = False) -> None:
         """Clear erased text out of the database's files. Doing so thoroughly rewrites them."""
+
+    def back_up(self, destination: Path | None = None) -> Path:
+        """Write a consistent copy, even while others write. By default it goes with `backups`."""
+        stamped = f"{self._home.name}.backup-{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
+        destination = destination or self._home.with_name(stamped)
+        partial = destination.with_name(f"{destination.name}.partial")
+        partial.unlink(missing_ok=True)
+        try:
+            self.write_to(partial)
+            return partial.replace(destination)
+        except StoreError as error:
+            raise StoreError(f"cannot write the backup {destination}: {error}") from error
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def backups(self) -> list[Path]:
+        """The copies that `back_up` has left in its default place."""
+        return sorted(self._home.parent.glob(f"{glob.escape(self._home.name)}.backup-*"))
 
     def holds_workspace(self) -> bool:
         """Whether Scout has ever opened it as a store."""
@@ -158,7 +176,8 @@ class Database(ABC):
     def stream(self, query: Any) -> Iterator[tuple[Any, ...]]:
         """The driver's own rows, a few in memory at a time. Use it inside a transaction."""
         with self.errors():
-            yield from self.connection.execute(query)
+            # Not the cursor itself, which an abandoned stream would close after its database.
+            yield from iter(self.connection.execute(query).fetchone, None)
 
     def count(self, query: Any) -> int:
         with self.errors():

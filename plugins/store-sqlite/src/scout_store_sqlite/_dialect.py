@@ -1,10 +1,8 @@
 """What is particular to SQLite."""
 
-import glob
 import sqlite3
 import time
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +47,7 @@ class Sqlite(Database):
                 "synchronous": "normal",
             },
         )
-        super().__init__(connection, str(path))
+        super().__init__(connection, str(path), path)
 
     def use_write_ahead_log(self) -> None:
         """Let readers and a writer work at once. The file remembers this."""
@@ -108,19 +106,9 @@ class Sqlite(Database):
         self.execute(_SEQUENCES.delete().where(_SEQUENCES.name == name))
         self.execute(_SEQUENCES.insert(name=name, seq=id))
 
-    def back_up(self, destination: Path | None = None) -> Path:
-        stamp = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
-        destination = destination or self.path.with_name(f"{self.path.name}.backup-{stamp}")
-        partial = destination.with_name(f"{destination.name}.partial")
-        try:
-            with self.errors(), closing(sqlite3.connect(partial)) as copy:
-                self.connection.connection().backup(copy)
-            return partial.replace(destination)
-        finally:
-            partial.unlink(missing_ok=True)
-
-    def backups(self) -> list[Path]:
-        return sorted(self.path.parent.glob(f"{glob.escape(self.path.name)}.backup-*"))
+    def write_to(self, file: Path) -> None:
+        with self.errors(), closing(sqlite3.connect(file)) as copy:
+            self.connection.connection().backup(copy)
 
     def scrub(self, *, thoroughly: bool = False) -> None:
         if thoroughly:
