@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import errno
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from .._workspace import Workspace
+
+_ADVICE = {
+    errno.EACCES: "Check that you may read it, and that you may write there.",
+    errno.ENOSPC: "Free some space, and run this again.",
+    errno.EROFS: "Use a folder where you may write.",
+}
 
 
 class Shell(click.Group):
@@ -119,7 +126,10 @@ class Shell(click.Group):
         except Exception as error:
             if ctx.params["debug"]:
                 raise
-            if isinstance(error, ScoutError | OSError):
+            if isinstance(error, OSError) and error.errno in _ADVICE:
+                where = f"{error.filename}: " if error.filename else ""
+                log.error("%s%s. %s", where, error.strerror, _ADVICE[error.errno])
+            elif isinstance(error, ScoutError | OSError):
                 log.error("%s", error)
             else:
                 log.error("unexpected %r. Run `scout --debug ...` to see where.", error)
