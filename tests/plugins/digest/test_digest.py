@@ -135,3 +135,10 @@ def test_a_digest_of_given_evaluations_is_ranked_and_leaves_out_what_it_should(s
     [project] = digest_of(workspace, given, period="Today").projects
     assert [each.post.text for each in project.entries] == ["acme asked?", "acme high", "acme low"]
     assert project.total == 3
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_a_reason_that_every_post_shares_is_said_once(scout, format):
+    scout.dossier()
+    scout.scan("acme one", "acme two", "acme three")
+    assert scout.run("digest", "--format", format).stdout.count("has no facts to answer") == 1

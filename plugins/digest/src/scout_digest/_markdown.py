@@ -51,14 +51,16 @@ def _project(project: Project) -> Iterator[str]:
         yield wording.NOTHING_FOUND
     for title, entries in wording.groups(project):
         yield f"### {title}"
+        if shared := wording.shared_outcome(entries):
+            yield escape(shared)
         for entry in entries:
-            yield from _entry(entry)
+            yield from _entry(entry, with_outcome=not shared)
     if project.more:
         listing = f"scout list --project {project.slug} --limit {project.total}"
         yield f"**And {project.more:,} more.** See `{listing}`."
 
 
-def _entry(entry: Entry) -> Iterator[str]:
+def _entry(entry: Entry, *, with_outcome: bool) -> Iterator[str]:
     yield f"#### {_byline(entry)}"
     about = [
         *(f"**{mark}**" for mark in wording.marks(entry)),
@@ -77,7 +79,8 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield f"**{wording.copies(entry)}:** {', '.join(names)}{rest}"
     yield f"**Why it matched:** {escape(entry.why_matched)}"
     if entry.draft is None:
-        yield f"**{wording.OUTCOMES[entry.status]}.** {escape(entry.why_no_draft)}".rstrip()
+        if with_outcome:
+            yield f"**{wording.OUTCOMES[entry.status]}.** {escape(entry.why_no_draft)}".rstrip()
         return
     yield f"**{wording.draft_label(entry)}**"
     yield _fenced(entry.draft.text)

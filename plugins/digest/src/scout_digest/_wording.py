@@ -1,5 +1,7 @@
 """The phrases that every format uses."""
 
+from collections.abc import Sequence
+
 from scout_core import Status, plural
 
 from ._records import Digest, Entry, Project
@@ -31,6 +33,13 @@ def groups(project: Project) -> list[tuple[str, tuple[Entry, ...]]]:
         ("Relevant, with no draft", project.undrafted),
     ]
     return [(title, entries) for title, entries in titled if entries]
+
+
+def shared_outcome(entries: Sequence[Entry]) -> str:
+    """Why none of several entries has a draft, if one reason serves all and so is said once."""
+    outcomes = {(entry.status, entry.why_no_draft) for entry in entries}
+    is_shared = len(entries) > 2 and len(outcomes) == 1 and entries[0].status is Status.ABSTAINED
+    return entries[0].why_no_draft if is_shared else ""
 
 
 def marks(entry: Entry) -> list[str]:

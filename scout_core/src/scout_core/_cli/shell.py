@@ -36,6 +36,7 @@ class Shell(click.Group):
     def __init__(self, registry: Registry, clock: Callable[[], datetime] | None = None) -> None:
         super().__init__("scout", context_settings={"help_option_names": ["-h", "--help"]})
         self.help = "Find the posts that matter to your projects, and draft replies from facts."
+        self.epilog = "New here? Try `scout demo`, then `scout init`."
         self._registry = registry
         self._clock = clock
         click.option(
