@@ -47,10 +47,11 @@ def watch(workspace: Workspace, evaluator: str | None, as_json: bool) -> None:
             say_json(counts)
         elif counts["read"] or counts.get("judged"):
             failed = f" {counts['failed']:,} failed." if counts["failed"] else ""
+            drafts = counts["surfaced"] + counts.get("pending", 0)
             say(
                 f"{workspace.now():%F %T} UTC  Read {plural(counts['read'], 'post')}: "
                 f"{counts['new']:,} new. {counts['relevant']:,} relevant, "
-                f"{counts['surfaced']:,} with a draft.{failed}"
+                f"{drafts:,} with a draft.{failed}"
             )
 
     running = Watch(workspace, report)

@@ -88,9 +88,10 @@ def finish_scan(scan: Scan, *, as_json: bool = False) -> int:
     else:
         skipped = f", {counts['skipped']:,} skipped" if counts["skipped"] else ""
         waiting = f" {counts['postponed']:,} wait for the next scan." if scan.postponed else ""
+        drafts = counts["surfaced"] + counts.get("pending", 0)
         say(
             f"Read {plural(counts['read'], 'post')}: {counts['new']:,} new{skipped}. "
-            f"{counts['relevant']:,} relevant, {counts['surfaced']:,} with a draft.{waiting}"
+            f"{counts['relevant']:,} relevant, {drafts:,} with a draft.{waiting}"
         )
         for note in notes:
             say(note)
