@@ -52,7 +52,7 @@ def test_at_manual_nothing_is_drafted(shadow):
 
 def test_at_hitl_a_draft_waits_and_the_scan_says_so(hitl):
     file = hitl.write("posts.jsonl", json.dumps(question()))
-    assert "1 draft to review" in hitl.run("scan", "--from", file).output
+    assert "1 with a draft.\n1 draft to review" in hitl.run("scan", "--from", file).output
     assert (statuses(hitl), queue(hitl)) == ({1: "pending"}, {1: "pending"})
     assert "review approve 1" in hitl.run("why", 1).stdout
 

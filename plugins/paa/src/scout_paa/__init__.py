@@ -9,6 +9,7 @@ from scout_store_sql import SCHEMA
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
+    from pathlib import Path
 
     from scout_core import (
         Assessment,
@@ -125,6 +126,14 @@ def scout_after_scan(scan: Scan) -> str | None:
 @hookimpl(optionalhook=True)
 def scout_digest_notices(workspace: Workspace) -> list[str]:
     return workspace.get(_ENFORCER, "paa").notices()
+
+
+@hookimpl(optionalhook=True)
+def scout_job_folders(workspace: Workspace) -> list[Path]:
+    """So that a declaration which fails to load holds drafts back on workers too."""
+    from ._folder import folder_of
+
+    return [folder_of(workspace)]
 
 
 @hookimpl(optionalhook=True)

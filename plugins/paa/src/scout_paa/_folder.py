@@ -43,7 +43,7 @@ def shipped() -> Mapping[str, Declaration]:
 
 
 def copy_shipped(workspace: Workspace) -> None:
-    (folder := _folder(workspace)).mkdir(parents=True, exist_ok=True)
+    (folder := folder_of(workspace)).mkdir(parents=True, exist_ok=True)
     present = newest_files(workspace)
     for each in _SHIPPED.iterdir():
         if _task_named(each.name) not in present and not (folder / each.name).exists():
@@ -75,7 +75,7 @@ def newest_files(workspace: Workspace) -> dict[str, File]:
 
 
 def write(workspace: Workspace, declaration: Declaration) -> Path:
-    path = _folder(workspace) / f"{declaration.task}.v{declaration.version}.yaml"
+    path = folder_of(workspace) / f"{declaration.task}.v{declaration.version}.yaml"
     path.parent.mkdir(parents=True, exist_ok=True)
     text = yaml.safe_dump(dict(declaration.content), sort_keys=False, allow_unicode=True)
     (aside := path.with_name(f".{path.name}")).write_text(text, encoding="utf-8")
@@ -103,12 +103,12 @@ def _note(workspace: Workspace, task: str) -> Path:
     return workspace.root / ".scout" / "paa" / task
 
 
-def _folder(workspace: Workspace) -> Path:
+def folder_of(workspace: Workspace) -> Path:
     return workspace.root / "contracts" / "paa"
 
 
 def _paths(workspace: Workspace) -> list[Path]:
-    paths = _folder(workspace).glob("[!.]*")
+    paths = folder_of(workspace).glob("[!.]*")
     return sorted(path for path in paths if path.suffix.lower() in (".yaml", ".yml"))
 
 
