@@ -83,5 +83,5 @@ def _reason(case: Case, evidence: Evidence, relevant: bool) -> str:
     if evidence.counterexample:
         return f"{f'{mentions}, but' if mentions else 'It'} is more like a not_relevant example."
     if mentions:
-        return f"{mentions}, but seems to be about something else."
+        return f"{mentions}, but seems to be about {evidence.rival or 'something else'}."
     return "It has no keyword, and seems to be about something else."

@@ -12,22 +12,27 @@ from scout_keywords.api import Finder
 from ._chatter import CHATTER
 from ._embedder import Embedder
 from ._encoder import Vectors, unit
+from ._fields import Fields
 from ._wording import Wording, words
 
 # The similarity that a post needs...
-_WITH_NO_KEYWORD = 0.45
-_WHEN_THERE_ARE_NONE = 0.33
-_WITH_A_WEAK_KEYWORD = 0.14
-_WITH_A_CENTRAL_KEYWORD = -0.06
+_WITH_NO_KEYWORD = 0.43
+_WHEN_THERE_ARE_NONE = 0.3
+_WITH_A_WEAK_KEYWORD = 0.05
+_WITH_A_MARGINAL_KEYWORD = -0.01
+_WITH_A_CENTRAL_KEYWORD = -0.13
 
 _KEYWORD_DISCOUNT = 0.9
 """How much of a keyword's own meaning is set aside when its sense is in question."""
 _SAME_SENSE = 0.2
 """Below this, a `not_relevant` example is taken to use its keyword in another sense."""
+_COINED_KEYWORD = 0.14
 _SECOND_KEYWORD = 0.15
+_RIVAL_SLACK = 0.03
+_RIVAL_WEIGHT = 1.5
 _EXAMPLE_HANDICAP = 0.15
 """Two posts are more alike than a post and a description, even when their subjects differ."""
-_COUNTEREXAMPLE_SLACK = 0.1
+_COUNTEREXAMPLE_SLACK = 0.08
 
 
 @frozen
@@ -40,6 +45,8 @@ class Evidence:
     """The example or question that the post resembles more than it does the description."""
     counterexample: str = ""
     """The `not_relevant` example that counted against it."""
+    rival: str = ""
+    """The field, far from the dossier's, that a post with keywords seems to be about."""
 
 
 class Subject:
@@ -62,13 +69,20 @@ class Subject:
         self._anchors = _less_chatter(np.vstack([unit(topic), others]), embedder.embed(CHATTER))
         self._handicaps = np.array([0] + [_EXAMPLE_HANDICAP] * len(self._examples[1:]), np.float32)
 
+        # With nothing but keywords, there is no telling which sense is meant.
+        is_described = dossier.description.strip() or self._examples[1:]
+        anchors = self._anchors[: len(self._examples)]
+        self._fields = Fields(anchors, embedder) if is_described else None
+
         doubted = self._doubted(dossier, embedder)
-        coined = _coined(dossier, embedder)
-        self._names = coined - doubted
+        named = {each.text for each in Finder(dossier.keywords).find(_blurb(dossier))}
+        coined = {each for each in strong if _is_coined(each, each in named, embedder)}
+        self._names = (coined & named) - doubted
         self._needs = dict.fromkeys(keywords, _WITH_A_WEAK_KEYWORD)
         for keyword in set(strong) - doubted:
-            self._needs[keyword] = _need(float(self._keywords[keyword] @ described))
-        self._needs |= dict.fromkeys(coined & doubted, _WITH_A_CENTRAL_KEYWORD)
+            need = _need(float(self._keywords[keyword] @ described))
+            self._needs[keyword] = need - _COINED_KEYWORD * (keyword in coined)
+        self._needs |= dict.fromkeys(doubted, _WITH_A_MARGINAL_KEYWORD)
         self._need_without = _WITH_NO_KEYWORD if strong else _WHEN_THERE_ARE_NONE
 
         cues = sorted(set(words(description)) - {" ".join(words(each)) for each in keywords})
@@ -79,7 +93,7 @@ class Subject:
                 for each in dossier.keywords
                 if not each.case_sensitive and each.text not in doubted
             ],
-            sorted(self._names),
+            sorted(coined - doubted),
             dict(zip(cues, weights.tolist(), strict=True)),
         )
 
@@ -90,11 +104,16 @@ class Subject:
         supports = cosines[:, :split] - self._handicaps
         passage, nearest = divmod(int(supports.argmax()), split)
         similarity = float(supports[passage, nearest])
+        rival = ""
         if hits.matched:
             margin = similarity - min(self._needs[keyword] for keyword in hits.matched)
+            margin += _SECOND_KEYWORD * (len(hits.keywords) > 1)
+            field, lead = self._fields.rival(passages[passage]) if self._fields else ("", 0)
+            if lead > _RIVAL_SLACK:
+                margin -= _RIVAL_WEIGHT * (lead - _RIVAL_SLACK)
+                rival = field
             if self._names.intersection(hits.keywords):
                 margin = max(margin, 0.1 + 0.25 * similarity)
-            margin += _SECOND_KEYWORD * (len(hits.keywords) > 1)
         else:
             margin = similarity + self._wording.evidence(case.post.text) - self._need_without
         counterexample = ""
@@ -105,7 +124,7 @@ class Subject:
             if (excess := float(against.max()) - support - _COUNTEREXAMPLE_SLACK) > 0:
                 margin -= excess
                 counterexample = self._counterexamples[int(against.argmax())]
-        return Evidence(margin, similarity, self._examples[nearest], counterexample)
+        return Evidence(margin, similarity, self._examples[nearest], counterexample, rival)
 
     def _cosines(self, passages: Vectors, keywords: tuple[str, ...]) -> Vectors:
         """Each passage against each anchor, less the likeness that comes of sharing the keywords:
@@ -128,22 +147,21 @@ class Subject:
 
 def _need(centrality: float) -> float:
     """The less a keyword has to do with the description, the more its other uses count."""
-    needs = [_WITH_A_WEAK_KEYWORD, _WITH_A_CENTRAL_KEYWORD]
+    needs = [_WITH_A_MARGINAL_KEYWORD, _WITH_A_CENTRAL_KEYWORD]
     return float(np.interp(centrality, [0.25, 0.6], needs))
 
 
-def _coined(dossier: Dossier, embedder: Embedder) -> set[str]:
-    """The keywords that are no everyday words, and so are unlikely to have a second sense.
+def _blurb(dossier: Dossier) -> str:
+    return f"{dossier.title}. {dossier.description}"
 
-    The model reads those in pieces. It does so with rare words too, so two pieces are enough
+
+def _is_coined(keyword: str, is_named: bool, embedder: Embedder) -> bool:
+    """Whether a keyword is no everyday word, and so is unlikely to have a second sense.
+
+    The model reads such a word in pieces. It does so with rare words too, so two pieces are enough
     only for a keyword that the dossier's name or description uses.
     """
-    named = Finder(dossier.keywords).find(f"{dossier.title}. {dossier.description}")
-    return {
-        keyword.text
-        for keyword in dossier.keywords
-        if embedder.pieces(keyword.text) > len(keyword.text.split()) + (keyword not in named)
-    }
+    return embedder.pieces(keyword) > len(keyword.split()) + (not is_named)
 
 
 def _less_chatter(vectors: Vectors, chatter: Vectors) -> Vectors:
