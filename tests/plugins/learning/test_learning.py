@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from scout_core import Post
@@ -44,14 +46,14 @@ def test_the_pure_fit_rebuilds_the_scores_of_a_scan(taught):
     assert scores == pytest.approx([row["score"] for row in rows], abs=1e-9)
 
 
-@pytest.mark.parametrize(("post", "like"), [("metal-100", "metal"), ("code-100", "code")])
-def test_why_names_the_grades_whether_or_not_the_outcome_changed(taught, post, like):
+@pytest.mark.parametrize("post", ["metal-100", "code-100"])
+def test_why_names_the_grades_whether_or_not_the_outcome_changed(taught, post):
     before = listed(taught)
     taught.run("rescore")
     told = taught.run("why", listed(taught)[post]["id"]).stdout.split("Grades that mattered")[1]
-    named = [id for id, row in before.items() if f"evaluation {row['id']} " in told]
-    assert len(named) == 3
-    assert all(id.startswith(like) for id in named)
+    topics = {str(row["id"]): id.split("-")[0] for id, row in before.items()}
+    named = [(sign, topics[id]) for id, sign in re.findall(r"evaluation (\d+)\W+?([+-])", told)]
+    assert sorted(named) == [("+", "code")] * 2 + [("-", "metal")] * 2
 
 
 def test_switching_it_off_restores_the_scores(taught, model):

@@ -1,8 +1,10 @@
 """What the learner sees of a post. A feature's size is how readily grades may lean on it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 import numpy as np
+from attrs import frozen
 from numpy.typing import NDArray
 
 from scout_core import Case
@@ -10,11 +12,11 @@ from scout_embedding.api import Vectors, stems
 
 type Terms = dict[str, float]
 
-_MEANING = 3.0
+_MEANING = 2.8
 _BIAS = 0.5
-_ANY_KEYWORD = 0.5
-_EACH_KEYWORD = 1.0
-_WORDS = 2.0
+_ANY_KEYWORD = 1.0
+_EACH_KEYWORD = 0.8
+_WORDS = 2.2
 
 
 def terms_of(case: Case) -> Terms:
@@ -28,20 +30,34 @@ def terms_of(case: Case) -> Terms:
     return terms
 
 
+@frozen(eq=False)
 class Features:
-    """A matrix with a row for each post: its vector, then a sparse column for each term."""
+    """A matrix with a row for each post: a sparse column for each term, then its vector."""
 
-    def __init__(self, vectors: Vectors, terms: Sequence[Terms], columns: Mapping[str, int]):
-        self._dense = vectors * np.float32(_MEANING)
-        self._columns = np.array([columns.get(name, -1) for row in terms for name in row], int)
-        self._values = np.array([value for row in terms for value in row.values()])
-        self._rows = np.repeat(np.arange(len(terms)), [len(row) for row in terms])
-        known = self._columns >= 0
-        self._rows, self._columns, self._values = (
-            each[known] for each in (self._rows, self._columns, self._values)
-        )
-        self._terms = len(columns)
-        self.width = self._terms + vectors.shape[1]
+    _dense: Vectors
+    _terms: int
+    # The sparse cells.
+    _rows: NDArray[np.int_]
+    _columns: NDArray[np.int_]
+    _values: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, vectors: Vectors, terms: Sequence[Terms], columns: Mapping[str, int]) -> Self:
+        """A term that has no column is left out."""
+        rows = np.repeat(np.arange(len(terms)), [len(row) for row in terms])
+        places = np.array([columns.get(name, -1) for row in terms for name in row], int)
+        values = np.array([value for row in terms for value in row.values()])
+        known, dense = places >= 0, vectors * np.float32(_MEANING)
+        return cls(dense, len(columns), rows[known], places[known], values[known])
+
+    @property
+    def width(self) -> int:
+        return self._terms + int(self._dense.shape[1])
+
+    def rows_from(self, start: int) -> "Features":
+        kept = self._rows >= start
+        cells = self._rows[kept] - start, self._columns[kept], self._values[kept]
+        return Features(self._dense[start:], self._terms, *cells)
 
     def times(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
         """A number for each row, which to the last bit depends on that row alone."""

@@ -9,10 +9,10 @@ from scout_core import Case, Dossier, Hits, Matcher, Post
 from scout_embedding.api import Embedder, Reader
 from scout_keywords.api import KeywordMatcher
 
+from ._credence import counts_of
 from ._features import Features, terms_of
 from ._regression import Floats, probability, regress
 
-_HALF_LIFE = 400
 _GRADED = 2.2
 """The least log odds, either way, of a post that has itself been graded: 9 to 1."""
 
@@ -51,13 +51,11 @@ class Scorer:
         terms = [terms_of(case) for case in cases]
         names = dict.fromkeys(name for row in terms for name in row)
         self._columns = {name: column for column, name in enumerate(names)}
-        self._graded = Features(embedder.vectors(cases), terms, self._columns)
+        self._graded = Features.of(embedder.vectors(cases), terms, self._columns)
 
         priors = np.array(self._reader.logits(cases))
         truths = np.array([each.relevant for each in examples], float)
-        counts = 0.5 ** (np.arange(len(examples))[::-1] / _HALF_LIFE)
-        if len(set(truths)) < 2:  # Grades that are all one answer show no boundary.
-            counts *= 0
+        counts = counts_of(self._graded, priors, truths)
         self._weights = np.zeros(self._graded.width)
         if counts.any():
             self._weights = regress(self._graded, priors, truths, counts)
@@ -90,7 +88,7 @@ class Scorer:
 
     def _features(self, cases: Sequence[Case]) -> Features:
         terms = [terms_of(case) for case in cases]
-        return Features(self._embedder.vectors(cases), terms, self._columns)
+        return Features.of(self._embedder.vectors(cases), terms, self._columns)
 
     def _case(self, post: Post, post_key: int | None = None) -> Case:
         hits = self._matcher.match(post).get(self._dossier.project) or Hits()

@@ -12,7 +12,7 @@ from scout_grading.api import Selection, selection
 from scout_store_sql.api import sql_store
 from scout_store_sql.api import tables as core
 
-_NAMED = 3
+_NAMED = 2
 _LEAST_SHARE = 0.02
 
 
@@ -55,8 +55,9 @@ def _lines(
     shares = scorer.influences(evaluation.post)
     total = sum(share for _, share in shares)
     yield "together", f"{total:+.2f} on the log odds"
-    leading = [each for each in shares if each[1] * total > 0 and abs(each[1]) >= _LEAST_SHARE]
-    for example, share in leading[:_NAMED]:
+    raising = [each for each in shares if each[1] >= _LEAST_SHARE][:_NAMED]
+    lowering = [each for each in shares if each[1] <= -_LEAST_SHARE][:_NAMED]
+    for example, share in raising + lowering if total > 0 else lowering + raising:
         text = shorten(example.post.text, 100, placeholder=" ...")
         said = f"{share:+.2f}, graded {_said(example.relevant)}: {text}"
         yield f"evaluation {example.evaluation_id}", said
