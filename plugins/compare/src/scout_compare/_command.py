@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 import click
 
 from scout_core import ConfigError, Workspace, json_option, log, pass_workspace, say, say_json
 
-from ._contenders import Contender, contender, is_evaluator, scratch_workspace
+from ._contenders import is_evaluator, workspace_for
 from ._folders import Labelled, read_folders
 from ._plot import plot
 from ._results import first_failure, results_of
 from ._table import table
-from ._trial import Trial, run_trial
+from ._teaching import milestones, taught
+from ._trial import Bench, Trial
 
 
 @click.command()
@@ -33,6 +35,13 @@ from ._trial import Trial, run_trial
     help="Score the labels of this split, or `all`. [default: test, if the labels have splits]",
 )
 @click.option(
+    "--grades",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="First give each evaluator N grades from the split `grade`, and show how it learns.",
+)
+@click.option(
     "--plot",
     "picture",
     metavar="FILE.svg",
@@ -46,6 +55,7 @@ def compare(
     words: Sequence[str],
     names: Sequence[str],
     split: str | None,
+    grades: int,
     picture: Path | None,
     as_json: bool,
 ) -> None:
@@ -59,10 +69,10 @@ def compare(
         raise ConfigError(f"--plot {picture}: name a .svg file, in a folder that exists")
     configured = workspace.config.relevance
     folders, more_names = _parted(workspace, words)
-    chosen = dict.fromkeys([*names, *more_names] or ["keywords", configured])
-    contenders = [contender(workspace, name) for name in chosen]
+    chosen = list(dict.fromkeys([*names, *more_names] or ["keywords", configured]))
     projects = read_folders(workspace, folders)
-    results = results_of(_trials(workspace, contenders, projects, split))
+    stages = _trials(workspace, chosen, projects, split, grades)
+    results = results_of(dict(zip(milestones(grades), stages, strict=True)))
 
     skipped = sum(project.skipped for project in projects)
     if as_json:
@@ -88,24 +98,25 @@ def _parted(workspace: Workspace, words: Sequence[str]) -> tuple[list[Path], lis
 
 def _trials(
     workspace: Workspace,
-    contenders: Sequence[Contender],
+    evaluators: Sequence[str],
     projects: Sequence[Labelled],
     split: str | None,
-) -> dict[str, list[Trial]]:
-    """Every split and setting is checked before the first post is judged."""
-    tasks = [(project.dossier, project.split(split)) for project in projects]
-    for dossier, examples in tasks:
+    grades: int,
+) -> list[dict[str, list[Trial]]]:
+    """At each milestone, each evaluator's trials. All is checked before a post is judged."""
+    tasks = [(each.dossier, each.split(split), each.lessons(split, grades)) for each in projects]
+    for dossier, examples, _ in tasks:
         if not any(example.relevant for example in examples):
             log.warning("%s: no post is labelled relevant, so its figures are 0", dossier.project)
-    trials = defaultdict(list)
+    stages: list[dict[str, list[Trial]]] = [defaultdict(list) for _ in milestones(grades)]
     with ExitStack() as stack:
         scratches = {
-            each.label: stack.enter_context(scratch_workspace(workspace, each))
-            for each in contenders
+            name: stack.enter_context(workspace_for(workspace, name)) for name in evaluators
         }
-        for dossier, examples in tasks:
-            for label, scratch in scratches.items():
-                trials[label].append(trial := run_trial(scratch, dossier, examples))
-                if failure := first_failure(trial):
-                    log.warning("%s: %s failed on a post. %s", trial.project, label, failure)
-    return trials
+        for (dossier, examples, lessons), name in product(tasks, evaluators):
+            trials = list(taught(Bench(scratches[name], dossier), examples, lessons, grades))
+            for stage, trial in zip(stages, trials, strict=True):
+                stage[name].append(trial)
+            if failure := first_failure(trials[-1]):
+                log.warning("%s: %s failed on a post. %s", dossier.project, name, failure)
+    return stages

@@ -49,6 +49,20 @@ class Labelled:
             )
         return [example for example in self.examples if name in ("all", example.split)]
 
+    def lessons(self, scored: str | None, grades: int) -> list[Example]:
+        """The examples that may be given as grades. They are never among those scored."""
+        if not grades:
+            return []
+        lessons = [example for example in self.examples if example.split == "grade"]
+        if len(lessons) < grades:
+            raise ConfigError(
+                f"{self.folder}: --grades {grades} needs that many labels whose split is `grade`, "
+                f"and there are {len(lessons)}"
+            )
+        if (scored or "").lower() in ("grade", "all"):
+            raise ConfigError(f"--split {scored} would score the posts that --grades teaches with")
+        return lessons
+
 
 def read_folders(workspace: Workspace, paths: Sequence[Path]) -> list[Labelled]:
     """Each path is a project's folder, or a folder of those."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import cycle
-from math import ceil
+from math import ceil, floor
 
 from scout_core import plural, printable
 
@@ -31,6 +31,8 @@ def plot(results: Sequence[Result]) -> str:
     several = len(projects) > 1
     subject = f"mean of {len(projects)} projects" if several else projects[0]
     posts = plural(len(results[0].mean.outcomes), "post")
+    if grades := max(results[0].curve):
+        posts += f", after {plural(grades, 'grade')}"
     parts = [
         _text(32, 40, f"Precision and recall: {subject}", "title"),
         _text(32, 62, f"{posts}. A line tries every threshold; its dot is the evaluator's own."),
@@ -40,6 +42,11 @@ def plot(results: Sequence[Result]) -> str:
         *_legend(results, 640, 104),
     ]
     height = max(520, 120 + 52 * len(results))
+    if grades:
+        parts.append(_text(80, height + 20, "F1 as grades are given", "name"))
+        parts += _learning_panel(results, 80, height + 36, 520, 200)
+        parts.append(_text(340, height + 278, "Grades for each project", anchor="middle"))
+        height += 304
     if several:
         for index, project in enumerate(projects):
             left, top = 80 + index % 3 * 296, height + 32 + index // 3 * 220
@@ -76,6 +83,32 @@ def _panel(
     for score, colour in zip(scores, cycle(_COLOURS)):
         x, y = at(score.metrics.recall, score.metrics.precision)
         yield f'<circle cx="{x}" cy="{y}" r="5" fill="{colour}"/>'
+
+
+def _learning_panel(
+    results: Sequence[Result], left: int, top: int, width: int, height: int
+) -> Iterator[str]:
+    """F1 differs by hundredths here, so the scale covers only the twentieths that are in use."""
+    figures = [20 * each.f1 for result in results for each in result.curve.values()]
+    low = min(floor(min(figures)), 19)
+    high, most = max(ceil(max(figures)), low + 1), max(results[0].curve)
+
+    def at(grades: int, f1: float) -> tuple[float, float]:
+        x, y = left + width * grades / most, top + height * (high - 20 * f1) / (high - low)
+        return round(x, 1), round(y, 1)
+
+    for step in range(low, high + 1, ceil((high - low) / 10)):
+        _, y = at(0, step / 20)
+        yield f'<path class="grid" d="M{left} {y}h{width}"/>'
+        yield _text(left - 8, y + 4, f"{step / 20:.2f}", "tick", "end")
+    for grades in results[0].curve:
+        if not 0 < grades < most / 25:
+            yield _text(at(grades, 0)[0], top + height + 17, f"{grades:,}", "tick", "middle")
+    for result, colour in zip(results, cycle(_COLOURS)):
+        spots = [at(grades, each.f1) for grades, each in result.curve.items()]
+        points = " ".join(f"{x},{y}" for x, y in spots)
+        yield f'<polyline stroke="{colour}" points="{points}"/>'
+        yield from (f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"/>' for x, y in spots)
 
 
 def _legend(results: Sequence[Result], left: int, top: int) -> Iterator[str]:

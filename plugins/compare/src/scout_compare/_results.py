@@ -49,6 +49,8 @@ class Result:
     mean: Score
     projects: Mapping[str, Score]
     against_first: Mapping[str, Interval] | None
+    curve: Mapping[int, Metrics]
+    """The mean figures, by the number of grades given."""
 
     def row(self) -> dict[str, Any]:
         intervals = self.against_first
@@ -56,12 +58,26 @@ class Result:
             "evaluator": self.evaluator,
             **self.mean.row(),
             "against_first": intervals and {name: asdict(each) for name, each in intervals.items()},
+            "curve": [{"grades": grades, **asdict(each)} for grades, each in self.curve.items()],
             "projects": [{"project": name, **each.row()} for name, each in self.projects.items()],
         }
 
 
-def results_of(trials: Mapping[str, Sequence[Trial]]) -> list[Result]:
-    """From each evaluator's trials, of the same projects in the same order."""
+def results_of(stages: Mapping[int, Mapping[str, Sequence[Trial]]]) -> list[Result]:
+    """From each evaluator's trials after so many grades. The main figures are the last stage's."""
+    scores = {grades: _scores(trials) for grades, trials in stages.items()}
+    results: list[Result] = []
+    for evaluator, projects in scores[max(scores)].items():
+        curve = {grades: _mean(list(each[evaluator].values())) for grades, each in scores.items()}
+        mean = curve[max(curve)]
+        intervals = paired_bootstrap(results[0].mean.outcomes, mean.outcomes) if results else None
+        metrics = {grades: score.metrics for grades, score in curve.items()}
+        results.append(Result(evaluator, mean, projects, intervals, metrics))
+    return results
+
+
+def _scores(trials: Mapping[str, Sequence[Trial]]) -> dict[str, dict[str, Score]]:
+    """By evaluator, then project. The trials are of the same projects, in the same order."""
     scores: dict[str, dict[str, Score]] = {evaluator: {} for evaluator in trials}
     for rivals in zip(*trials.values(), strict=True):
         answers = zip(*(trial.evaluations for trial in rivals), strict=True)
@@ -70,12 +86,7 @@ def results_of(trials: Mapping[str, Sequence[Trial]]) -> list[Result]:
             raise ScoutError(_nothing_shared(dict(zip(trials, rivals, strict=True))))
         for evaluator, trial in zip(trials, rivals, strict=True):
             scores[evaluator][trial.project] = _score(trial, shared)
-    results: list[Result] = []
-    for evaluator, projects in scores.items():
-        mean = _mean(list(projects.values()))
-        intervals = paired_bootstrap(results[0].mean.outcomes, mean.outcomes) if results else None
-        results.append(Result(evaluator, mean, projects, intervals))
-    return results
+    return scores
 
 
 def first_failure(trial: Trial) -> str:

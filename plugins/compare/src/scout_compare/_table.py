@@ -35,9 +35,19 @@ def table(results: Sequence[Result]) -> Iterator[str]:
         yield ""
         yield from _aligned(rows, texts=1)
 
+    if len(first.curve) > 1:
+        rows = [["F1 / AP after", *(plural(grades, "grade") for grades in first.curve)]]
+        for result in results:
+            cells = (f"{m.f1:.3f} / {m.average_precision:.3f}" for m in result.curve.values())
+            rows.append([result.evaluator, *cells])
+        yield ""
+        yield from _aligned(rows, texts=1)
+
     relevant = sum(outcome.relevant for outcome in first.mean.outcomes)
     yield ""
     yield f"Scored on {plural(len(first.mean.outcomes), 'post')}, {relevant:,} of them relevant."
+    if grades := max(first.curve):
+        yield f"Unless marked, figures are after {plural(grades, 'grade')} for each project."
     yield "AP is average precision; hit prec. is precision among the posts with a keyword."
     for result in results:
         if result.mean.failed or result.mean.postponed:

@@ -33,27 +33,50 @@ class Trial:
     model_calls: int
 
 
-def run_trial(scratch: Workspace, dossier: Dossier, examples: Sequence[Example]) -> Trial:
-    """Judge the examples, with whatever the workspace has learnt so far. Labels stay out of it."""
-    project, store = dossier.project, scratch.store
-    content = yaml.safe_dump(unstructure(dossier), encoding="utf-8")
-    (scratch.root / "dossiers" / "project.yaml").write_bytes(content)
-    # Two folders may use one id for different posts.
-    posts = [evolve(each.post, id=f"{project}/{each.post.id}") for each in examples]
-    arrivals = [Arrival(post, [project], PURPOSE, backfill=True) for post in posts]
+class Bench:
+    """One project in a scratch workspace. No label reaches it but as a grade."""
 
-    # The scan is never finished, since that is what writes digests and sends alerts.
-    scan = Scan(scratch, purpose=PURPOSE)
-    scan.begin()
-    with store.transaction():
-        store.add_posts(arrivals, scratch.now())
-    started = time.perf_counter()
-    scan.assess()
-    seconds = time.perf_counter() - started
-    for postponed in scan.postponed:
-        log.warning("%s: %s", project, postponed.reason)
+    def __init__(self, scratch: Workspace, dossier: Dossier) -> None:
+        self.workspace, self._project = scratch, dossier.project
+        self._calls_before = scratch.counts()["model_calls"]
+        content = yaml.safe_dump(unstructure(dossier), encoding="utf-8")
+        (scratch.root / "dossiers" / "project.yaml").write_bytes(content)
 
-    latest = store.latest(Query(project=project, relevant_only=False))
-    found = {(each.post.platform, each.post.id): each for each in latest}
-    evaluations = [found.get((post.platform, post.id)) for post in posts]
-    return Trial(project, examples, evaluations, seconds, scan.counts["model_calls"])
+    def judge(self, examples: Sequence[Example]) -> Trial:
+        """Judge posts that the workspace has not seen."""
+        scratch, scan = self.workspace, self._begin()
+        posts = [evolve(each.post, id=self._id(each)) for each in examples]
+        arrivals = [Arrival(post, [self._project], PURPOSE, backfill=True) for post in posts]
+        with scratch.store.transaction():
+            scratch.store.add_posts(arrivals, scratch.now())
+        started = time.perf_counter()
+        scan.assess()
+        return self._trial(scan, examples, time.perf_counter() - started)
+
+    def judge_again(self, trial: Trial) -> Trial:
+        """As `scout rescore` would. The time stays that of the first judging."""
+        scan = self._begin()
+        scan.assess([each.candidate_id for each in trial.evaluations if each], again=True)
+        again = self._trial(scan, trial.examples, trial.seconds)
+        if scan.postponed or scan.counts["failed"]:
+            log.warning("%s: some posts keep the score that fewer grades gave them", self._project)
+        return again
+
+    def _begin(self) -> Scan:
+        # The scan is never finished, since that is what writes digests and sends alerts.
+        scan = Scan(self.workspace, purpose=PURPOSE)
+        scan.begin()
+        return scan
+
+    def _id(self, example: Example) -> str:
+        """Two folders may use one id for different posts."""
+        return f"{self._project}/{example.post.id}"
+
+    def _trial(self, scan: Scan, examples: Sequence[Example], seconds: float) -> Trial:
+        for postponed in scan.postponed:
+            log.warning("%s: %s", self._project, postponed.reason)
+        latest = self.workspace.store.latest(Query(project=self._project, relevant_only=False))
+        found = {(each.post.platform, each.post.id): each for each in latest}
+        evaluations = [found.get((each.post.platform, self._id(each))) for each in examples]
+        calls = self.workspace.counts()["model_calls"] - self._calls_before
+        return Trial(self._project, examples, evaluations, seconds, calls)
