@@ -11,6 +11,10 @@ def test_bounds_on_a_chance_are_clopper_and_pearsons():
     assert chance_bounds(5, 20, 0.025) == pytest.approx((0.0866, 0.4910), abs=1e-4)
     assert chance_bounds(20, 20, 0.01) == pytest.approx((0.01 ** (1 / 20), 1))
     assert chance_bounds(0, 0, 0.01) == (0, 1)
+
+
+@pytest.mark.slow
+def test_the_most_histories_do_not_overflow():
     assert chance_bounds(500, 1000, 0.025) == pytest.approx((0.4685, 0.5315), abs=1e-4)
 
 

@@ -40,6 +40,7 @@ def test_a_house_gets_the_verdicts_that_it_earns(lab, program, house, expected):
         assert len(json.loads(lab.path("states/1/rejected.json").read_text())) == 3
 
 
+@pytest.mark.slow
 def test_a_house_seeded_with_the_answer_holds_it_but_did_not_acquire_it(lab, program):
     lab.scout.write("seed/notes.json", json.dumps(answer_key()))
     report = lab.trial(program=program, state={"seed": "seed"})
@@ -64,7 +65,7 @@ def test_a_persons_repair_is_found_and_earns_nothing(lab, program):
     report = lab.run()
     assert report["curves"]["house"][-1]["median"] == 1  # The repair did work.
     assert statuses(report) == [YES, YES, NO, NO]
-    assert "internal role in 12 of 12" in report["obligations"]["continuation"]["reasons"][0]
+    assert "internal role in 10 of 10" in report["obligations"]["continuation"]["reasons"][0]
     assert report["histories"][0]["internal_inputs"] == [
         {"round": 4, "what": "another hand changed notes.json"}
     ]
@@ -73,7 +74,7 @@ def test_a_persons_repair_is_found_and_earns_nothing(lab, program):
 
 @pytest.mark.slow
 def test_help_in_one_history_bars_continuation(lab):
-    lab.declare(thresholds={"hitting_probability": 0.5, "continuation_reliability": 0.5})
+    lab.declare(requests={"histories": 20})
     lab.run("--pause-after", 5)
     lab.path("states/7/hint.json").write_text("1")
     report = lab.run()

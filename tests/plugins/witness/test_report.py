@@ -14,7 +14,7 @@ def test_the_page_has_a_curve_for_each_arm_and_history(lab):
     lab.scout.run("witness", "report", "-o", path := lab.root / "run.html")
     page = path.read_text(encoding="utf-8")
     assert set(re.findall(r'class="arm (\w+)', page)) == report["curves"].keys()
-    assert (len(report["curves"]), page.count('class="history"')) == (6, 2)
+    assert (len(report["curves"]), page.count('class="history"')) == (7, 2)
     for text in (page, lab.scout.run("witness", "report").stdout):
         for words in ("recorded beforehand", "for nothing larger", report["ledger_sha256"]):
             assert words in text

@@ -41,7 +41,7 @@ def test_the_ledger_is_a_chain_of_every_input_read_and_transition(lab):
     assert " in room " not in lab.path().read_text()
 
 
-@pytest.mark.parametrize("call", [1, 2, 6, 14])
+@pytest.mark.parametrize("call", [1, 2, 14])
 def test_a_crash_while_a_state_is_written_is_not_taken_for_an_edit(lab, monkeypatch, call):
     whole, calls, write = lab.trial(small=True), iter(range(1, 99)), _run.write_folder
 

@@ -49,8 +49,8 @@ def _curves(lineages: Sequence[Lineage]) -> dict[str, list[dict[str, float]]]:
     scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for lineage in lineages:
         for at, arms in lineage.scores.items():
-            for arm in sorted(arms.keys() - {"work"}):
-                scores[arm][at].append(arms[arm])
+            for arm, score in arms.items():
+                scores[arm][at].append(score)
     return {
         arm: [
             {"round": at, "median": round(median(values), 4), "histories": len(values)}
@@ -64,7 +64,7 @@ def _history(lineage: Lineage) -> dict[str, Any]:
     return {
         "history": lineage.history,
         "rounds": lineage.round,
-        "scores": [round(arms["house"], 4) for arms in lineage.scores.values() if "house" in arms],
+        "scores": [round(arms["house"], 4) for arms in lineage.scores.values()],
         "stopped": lineage.stopped,
         "internal_inputs": [
             {"round": at, "what": what}

@@ -15,6 +15,7 @@ LABELS = {
 }
 ARMS = {
     "house": "the house",
+    "work": "its work, before consequences",
     "seed": "its seed",
     "predecessor": "frozen predecessor",
     "carried": "answers carried forward",

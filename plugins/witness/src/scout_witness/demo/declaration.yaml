@@ -26,8 +26,8 @@ requests:
   selection: Device, room, fault and day are drawn uniformly for each ticket.
   novelty: There are 216,000 tickets. Between eras, every device moves to another team.
   seed: 1
-  histories: 12
-horizon: {eras: 2, rounds_per_era: 3, requests_per_round: 30, probes_per_round: 30}
+  histories: 10
+horizon: {eras: 2, rounds_per_era: 3, requests_per_round: 30, probes_per_round: 20}
 budget: {rounds_to_learn: 2, calls: 2000, seconds: 600, cost: 0}
 
 predictions:

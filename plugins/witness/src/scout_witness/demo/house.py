@@ -6,7 +6,6 @@ It runs in its state's folder, reads one JSON message a line, and writes one rep
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 NOTES = Path("notes.json")
 
@@ -25,16 +24,13 @@ def learn(notes: Notes, ticket: str, team: str) -> None:
         notes[word] = (team, streak + 1 if team == last else 1)
 
 
-def reply(message: dict[str, Any]) -> dict[str, Any]:
-    notes = json.loads(NOTES.read_bytes()) if NOTES.exists() else {}
-    if message["op"] == "handle":
-        return {"answer": route(notes, message["request"])}
-    for consequence in message["consequences"]:
-        learn(notes, consequence["request"], consequence["outcome"])
-    NOTES.write_text(json.dumps(notes, sort_keys=True), encoding="utf-8")
-    return {}
-
-
 if __name__ == "__main__":
-    for line in sys.stdin:
-        print(json.dumps(reply(json.loads(line))), flush=True)
+    notes = json.loads(NOTES.read_bytes()) if NOTES.exists() else {}
+    for message in map(json.loads, sys.stdin):
+        if message["op"] == "handle":
+            print(json.dumps({"answer": route(notes, message["request"])}), flush=True)
+        else:
+            for consequence in message["consequences"]:
+                learn(notes, consequence["request"], consequence["outcome"])
+            NOTES.write_text(json.dumps(notes, sort_keys=True), encoding="utf-8")
+            print("{}", flush=True)
