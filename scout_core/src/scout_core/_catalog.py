@@ -7,6 +7,8 @@ _PLUGINS = {
     "demo": ["command/demo"],
     "digest": ["command/digest", "command/export"],
     "embedding": ["evaluator/embedding", "model/embedding"],
+    "evidence": ["command/phase1 bundle", "command/phase1 bundle create",
+        "command/phase1 bundle disclose", "command/phase1 bundle verify"],
     "facts": ["drafter/facts", "evaluator/rule_critic"],
     "gates": ["command/gate", "evaluator/author_rate", "evaluator/content_invariants"],
     "grade-corpus": ["command/grade-corpus"],
