@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 import click
 import yaml
@@ -22,7 +22,7 @@ def read_documents(path: Path) -> Iterator[tuple[int | None, Any]]:
     """Each value in a file, with its line in JSON Lines. Raises `ConfigError`."""
     try:
         if path == Path("-"):
-            yield from _numbered(click.get_text_stream("stdin", "utf-8-sig"), path)
+            yield from _numbered(click.open_file("-", encoding="utf-8-sig"), path)
         elif path.suffix.lower() in YAML:
             read_yaml(path)  # For its limits and its messages. It leaves numbers as text.
             yield None, yaml.safe_load(path.read_bytes())
@@ -45,7 +45,7 @@ def _lines(path: Path) -> Iterator[tuple[int, Any]]:
         yield from _numbered(file, path)
 
 
-def _numbered(file: TextIO, path: Path) -> Iterator[tuple[int, Any]]:
+def _numbered(file: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(iter(lambda: file.readline(_MOST_A_LINE + 1), ""), 1):
         if len(line) > _MOST_A_LINE:
             raise ConfigError(f"{path}, line {number}: longer than the limit of 2 MB")
