@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from scout_core import ConfigError, Workspace
-from scout_grading.api import grades_of, history
+from scout_grading.api import Graded, grades_of, history
 
 from . import _parts
 from ._choosing import named, terms_of
@@ -98,10 +100,7 @@ def _stored(workspace: Workspace, bundle: Verified, wanted: set[str]) -> dict[tu
             parts |= _parts.block_part(named(view, ids["gate_block_id"]), window)
         if wanted - {_parts.GATE_BLOCK}:
             evaluation = named(view, ids["evaluation_id"])
-            grades = {each.graded.revision_id: each.graded for each in history(view, evaluation.id)}
-            grade = grades_of(view, [evaluation.id]).get(evaluation.id)
-            if grade and grade.revision_id != ids["grade_revision_id"]:
-                grade = grades.get(ids["grade_revision_id"])
+            grade = _grade_at(view, evaluation.id, ids["grade_revision_id"])
             parts |= _parts.case_parts(view, evaluation, grade, window)
     return {
         (name, path): text_of(value)
@@ -109,3 +108,12 @@ def _stored(workspace: Workspace, bundle: Verified, wanted: set[str]) -> dict[tu
         if isinstance(part, _parts.Part)
         for path, value in fields_of(part.document)
     }
+
+
+def _grade_at(view: Workspace, evaluation_id: int, revision_id: int | None) -> Graded | None:
+    now = grades_of(view, [evaluation_id]).get(evaluation_id)
+    if now is None or now.revision_id == revision_id:
+        return now
+    earlier = (each.graded for each in history(view, evaluation_id))
+    then = next((each for each in earlier if each.revision_id == revision_id), None)
+    return then and evolve(then, excluded_because=now.excluded_because)  # No revision has that.
