@@ -1,73 +1,166 @@
-"""No byte of an erased post is left anywhere in the workspace.
+"""No byte of an erased post is left in the workspace, nor in any row of either store.
 
 A feature that keeps anything of a post adds itself to `FEATURES`: a generator that may change the
 config, yields while the posts are scanned, and then does whatever else makes it store their text.
+It yields again while they are erased, and may then check what it shows.
 """
 
 import json
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing
 
 import pytest
 
-from scout_store_sql.api import sql_store
+from scout_core import Query
+from scout_store_sql import SCHEMA
+from tests.loopback import Response, no_waiting  # noqa: F401
 from tests.plugins.embedding.tiny import tiny_model
 from tests.plugins.llm.standin import StandIn
+from tests.plugins.notify.support import Receiver
 from tests.plugins.source_bluesky.jetstream import Jetstream
 from tests.plugins.source_bluesky.records import account, commit, link, profile, record, uri, view
 from tests.plugins.source_bluesky.xrpc import Xrpc
+from tests.plugins.web.desk import Site
+from tests.stores import dump, sql
 
 # One word each, in lower case, so that neither an index nor an escape can disguise one.
 TEXT, EDIT, LINK, AUTHOR, KEY = SENTINELS = ["zqtext", "zqedit", "zqlink", "zqauthor", "zqkey"]
 QUESTION = "Does acme need a server?"
+REPLY = "I use acme too"
 FACT = {"id": "no-server", "text": "Acme needs no server.", "questions": [QUESTION]}
 
 
 def keywords(scout, config):
     yield
-    assert any(row["draft"] for row in sentinel_rows(scout))
+    assert sentinel_row(scout)["draft"]
+    assert {"post_revisions", "posts", "latest.html", "latest.md"} <= places(scout)
+    yield
 
 
 def vectors(scout, config):
     model = tiny_model(scout.root.parent)
     config |= {"relevance": "embedding", "embedding": {"model": str(model)}}
     yield
+    [evaluation] = scout.open().store.evaluations([sentinel_row(scout)["id"]])
+    query = "SELECT 1 FROM post_vectors WHERE post_key = ?", evaluation.post_key
+    assert sql(scout, *query)
+    yield
+    assert not sql(scout, *query)
 
 
 def grades(scout, config):
     yield
-    rows = "".join(f"{row['id']},true\n" for row in sentinel_rows(scout))
-    (file := scout.root.parent / "grades.csv").write_text(f"evaluation_id,relevant\n{rows}")
-    scout.run("grade", "import", file)
+    correct(scout)
+    scout.run("grade", "exclude", id := sentinel_row(scout)["id"], "--reason", EDIT)
+    scout.run("grade", "include", id)
     scout.scan()  # This one pins a snapshot of the grades.
+    assert {"grades", "grade_texts", "grade_usage_overrides", "feedback_texts"} <= places(scout)
+    yield
+
+
+class Quoting(StandIn):
+    def relevance(self, asked):
+        return super().relevance(asked) | {"reason": " ".join(re.findall(r"zq\w+", asked.user))}
+
+    def critic(self, asked):
+        return super().critic(asked) | {"reason": asked.user}
 
 
 def model_calls(scout, config):
-    class Quoting(StandIn):
-        def relevance(self, asked):
-            return super().relevance(asked) | {"reason": " ".join(re.findall(r"zq\w+", asked.user))}
-
     with Quoting() as model:
-        config |= {"relevance": "llm", "model": model.settings()}
+        config |= {"relevance": "llm", "drafter": "llm", "model": model.settings()}
         yield
-        assert any(TEXT in asked.user for asked in model.asked())
+        assert {"model_answers", "evaluation_notes"} <= places(scout)
+        yield
+
+
+def replays(scout, config):
+    with Quoting() as model:
+        config |= {"model": model.settings(), "feedback": {"prompt_enabled": True}}
+        yield
+        correct(scout)
+        scout.run("feedback", "replay", "--evaluator", "llm")
+        assert any(EDIT in asked.user for asked in model.asked())
+        yield
+        assert "zq" not in scout.run("feedback", "report", "--format", "json").stdout
+
+
+def alerts(scout, config):
+    with pytest.MonkeyPatch.context() as patch, Receiver(patch) as receiver:
+        receiver.respond = lambda _: Response(f"cannot parse {TEXT}", 500)
+        config |= {"notifiers": ["webhook"]}
+        yield
+        assert "notify_states" in places(scout)
+        receiver.respond = lambda _: "ok"
+        receiver.requests.clear()
+        yield
+        scout.run("notify", "send")
+        assert receiver.told == [[REPLY]]
+
+
+def searches(scout, config):
+    yield
+    site, id = Site(scout), sentinel_row(scout)["id"]
+    assert site.listed(q=EDIT) == site.listed(q=AUTHOR) == [uri(KEY, AUTHOR)]
+    site.act(id, "done")
+    yield
+    for view_ in ("review", "all", "done"):
+        assert site.listed(q=EDIT, view=view_) == site.listed(q=AUTHOR, view=view_) == []
+
+
+def approvals(scout, config):
+    scout.run("paa", "activate", "inbound_reply_surfacing")
+    yield
+    assert (row := sentinel_row(scout))["status"] == "pending"
+    scout.run("review", "approve", row["id"])
+    yield
+    assert "zq" not in scout.run("paa", "export").stdout
+
+
+def parent_assessments(scout, config):
+    yield
+    [reply] = (row for row in scout.rows("list", "--all") if row["text"] == REPLY)
+    without = ["--without-parent-relevance", "relevant", "--without-parent-posture", "abstain"]
+    by = ["--assessor", "ada", "--explanation", f"Its parent says {TEXT}."]
+    scout.run("phase1", "parent-change", reply["id"], *without, *by)
+    assert "parent_explanations" in places(scout)
+    yield
 
 
 def candidates_and_evidence(scout, config):
     yield
-    [row] = sentinel_rows(scout)
-    grade = {"evaluation_id": row["id"], "relevant": True, "action_judgment": "fail"}
-    grade |= {"dimensions": ["wording"], "edited_text": f"{TEXT} needs no server."}
-    (file := scout.root.parent / "grades.jsonl").write_text(json.dumps(grade))
-    scout.run("grade", "import", file)
+    correct(scout)
     scout.run("paa", "activate", "canonical_promotion")
     assert TEXT in scout.run("canonical", "collect").stdout
     scout.run("canonical", "reject", 1, "--reason", EDIT)
     scout.clock.advance(seconds=1)
     scout.run("phase1", "audit", status=1)
+    assert "canonical_texts" in places(scout)
+    yield
 
 
-FEATURES = [keywords, vectors, grades, model_calls, candidates_and_evidence]
+def job_reports(scout, config):
+    """The row that a worker leaves for a scan that was killed before it could read it."""
+    yield
+    postponed = json.dumps([[f"The model cannot read {TEXT}.", True]])
+    columns = '(feeder, counts, "left", postponed)'
+    sql(scout, f"INSERT INTO job_reports {columns} VALUES ('a', '{{}}', '[]', ?)", postponed)
+    yield
+
+
+FEATURES = {
+    keywords: "store-sql",
+    vectors: "embedding",
+    grades: "grading",
+    model_calls: "llm",
+    replays: "replay",
+    alerts: "notify",
+    searches: "web",
+    approvals: "paa",
+    parent_assessments: "phase1",
+    candidates_and_evidence: "canonical",
+    job_reports: "workers",
+}
 
 
 def delete_on_the_stream(scout, stream):
@@ -85,30 +178,47 @@ def forget(scout, stream):
     assert report == {"posts": 1, "digests": [], "backups": []}
 
 
-def sentinel_rows(scout):
-    return [row for row in scout.rows("list", "--all") if AUTHOR in row["author"]]
+def sentinel_row(scout):
+    [row] = (row for row in scout.rows("list", "--all") if AUTHOR in row["author"])
+    return row
+
+
+def correct(scout):
+    """Grade the draft, in words that quote the post."""
+    grade = {"evaluation_id": sentinel_row(scout)["id"], "relevant": True}
+    grade |= {"action_judgment": "fail", "dimensions": ["wording"], "failure_note": EDIT}
+    grade |= {"edited_text": f"{TEXT} needs no server."}
+    (file := scout.root.parent / "grades.jsonl").write_text(json.dumps(grade))
+    scout.run("grade", "import", file)
 
 
 def found(scout):
+    """Each sentinel that is left, with the file or table that holds it."""
     files = {path.name: path.read_bytes() for path in scout.root.rglob("*") if path.is_file()}
-    return {(word, name) for word in SENTINELS for name in files if word.encode() in files[name]}
+    held = files | {table: repr(rows).encode() for table, rows in dump(scout).items()}
+    return {(word, place) for word in SENTINELS for place in held if word.encode() in held[place]}
 
 
-def rows_about(scout, post_key):
-    """Tables that have a row for the post and a column of bytes, as a vector's has."""
-    connection = sql_store(scout.open()).db.connection
-    return [
-        table
-        for table in connection.get_tables()
-        if (columns := {each.name: each.data_type for each in connection.get_columns(table)})
-        if "post_key" in columns and "BLOB" in columns.values()
-        if connection.execute_sql(f"SELECT 1 FROM {table} WHERE post_key = {post_key}").fetchall()
-    ]
+def places(scout):
+    return {place for _, place in found(scout)}
 
 
-@pytest.mark.sqlite
-@pytest.mark.parametrize("erase", [delete_on_the_stream, remove_the_account, forget])
-@pytest.mark.parametrize("feature", FEATURES)
+def test_every_plugin_that_has_tables_or_erases_is_here(scout):
+    workspace = scout.open()
+    erasing = {each.function.__module__ for each in workspace.hooks.scout_erase.get_hookimpls()}
+    storing = {
+        component.factory.partition(".")[0]
+        for component, _ in workspace.registry.offers()
+        if component.kind == SCHEMA
+    }
+    assert erasing | storing == {f"scout_{name}".replace("-", "_") for name in FEATURES.values()}
+
+
+@pytest.mark.parametrize(
+    ("feature", "erase"),
+    [(each, delete_on_the_stream) for each in FEATURES]
+    + [(keywords, remove_the_account), (keywords, forget), (grades, forget)],
+)
 def test_nothing_is_left_of_an_erased_post(scout, feature, erase):
     with ExitStack() as servers:
         stream = servers.enter_context(Jetstream(scout.clock))
@@ -118,24 +228,26 @@ def test_nothing_is_left_of_an_erased_post(scout, feature, erase):
         config = {"sources": [stream.settings | {"appview_url": appview.url}]}
         scout.dossier("acme", facts=[FACT])
         # As under `watch`, an open connection keeps the write-ahead log from being removed.
-        store = scout.open().store
+        scout.open().store.count(Query())
 
-        with contextmanager(feature)(scout, config):
-            scout.configure(**config)
-            facets = [link(f"https://example.org/{LINK}", 0, 4)]
-            stream.post(KEY, f"{QUESTION} {TEXT}", AUTHOR, facets=facets)
-            stream.post("reply", "I use acme too", "bob", reply_to=uri(KEY, AUTHOR))
-            scout.scan()
-            stream.emit(commit(KEY, record(f"{QUESTION} {EDIT}"), AUTHOR, "update"))
-            scout.scan()
-        [evaluation] = store.evaluations([row["id"] for row in sentinel_rows(scout)])
+        steps = servers.enter_context(closing(feature(scout, config)))
+        next(steps)
+        scout.configure(**config)
+        scout.scan()  # What a first look-back finds is never sent to a notifier.
+        scout.clock.advance(seconds=1)
+        facets = [link(f"https://example.org/{LINK}", 0, 4)]
+        stream.post(KEY, f"{QUESTION} {TEXT}", AUTHOR, facets=facets)
+        stream.post("reply", REPLY, "bob", reply_to=uri(KEY, AUTHOR))
+        scout.scan()
+        stream.emit(commit(KEY, record(f"{QUESTION} {EDIT}"), AUTHOR, "update"))
+        scout.scan()
+        next(steps)
         assert {word for word, _ in found(scout)} == set(SENTINELS)
-        assert rows_about(scout, evaluation.post_key) or feature is not vectors
 
         erase(scout, stream)
         assert found(scout) == set()
-        assert rows_about(scout, evaluation.post_key) == []
+        next(steps, None)
 
         scout.scan()  # The stream replays its last seconds.
         assert found(scout) == set()
-        assert [row["text"] for row in scout.rows("list", "--all")] == ["I use acme too"]
+        assert [row["text"] for row in scout.rows("list", "--all")] == [REPLY]
