@@ -58,6 +58,17 @@ def test_without_a_model_sentences_are_taken_as_they_stand(scout, readme):
     assert dossier.description == " ".join(list(SENTENCES)[:2])
 
 
+def test_a_sentence_may_start_with_a_name_in_lower_case(scout):
+    sentences = [
+        "bolt reads CSV, JSON, etc. in approx. one second.",
+        "bolt runs on Yahoo! servers too, i.e. anywhere.",
+        "bolt is free for any use.",
+    ]
+    scout.configure()
+    add(scout, readme=" ".join(sentences))
+    assert [fact.text for fact in bolt(scout).proposed_facts] == sentences
+
+
 def test_the_command_line_wins(scout, server):
     add(scout, "--no-model", "--keyword", "zap", "--description", "Mine.")
     dossier = bolt(scout)

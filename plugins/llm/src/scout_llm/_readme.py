@@ -11,8 +11,14 @@ from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
+# Many projects spell their names in lower case, so a sentence may start with any letter.
 _BREAK = re.compile(
-    r"(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)(?<!\b[A-Z]\.)\s+(?=[^a-z\s])|(?<=[。！？])\s*"
+    r"""
+    (?<=[.!?]) (?<!\b[a-z]\.[a-z]\.) (?<!\b(?:vs|cf)\.) (?<!\b[A-Z]\.)
+    (?: \s+(?=[^a-z\s]) | (?<=\w\.) (?<!\b(?:etc|Inc|Ltd)\.) (?<!\bincl\.) (?<!\bapprox\.) \s+ )
+    | (?<=[。！？]) \s*
+    """,
+    re.VERBOSE,
 )
 _NOT_ABOUT_THE_PRODUCT = re.compile(
     r"(?i)\b(contribut|acknowledg|sponsors|credits|table of contents|changelog|code of conduct)"

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -90,7 +91,7 @@ def _rewrite(
 
 def _moved(content: bytes, accepted: Collection[str], dropped: Collection[str]) -> str:
     yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 100
+    yaml.preserve_quotes, yaml.width = True, sys.maxsize  # Its folding leaves trailing spaces.
     document: Any = yaml.load(content)
     proposed = document["proposed_facts"]
     if accepted and document.get("facts") is None:
