@@ -11,6 +11,7 @@ from scout_core.testing import FakeSource, Plugin
 class ChatSettings(SourceSettings):
     rooms: tuple[str, ...]
     page_size: int = 50
+    token_env: str = "CHAT_TOKEN"
 
 
 @pytest.fixture(autouse=True)
@@ -89,7 +90,8 @@ def test_settings_come_as_options_or_as_pairs(scout, settings):
         (["chat", "rooms=a", "pagesize=1"], 2, "the nearest is 'page_size'"),
         (["chat", "rooms=a", "--page-size", "many"], 2, "page_size: expected a whole number"),
         (["chat", "rooms=a", "--projects", "absent"], 2, "no dossier for 'absent'"),
-        (["new", "http://127.0.0.1/feed?a=b"], 2, "KEY=VALUE"),
+        (["new", "127.0.0.1/feed?a=b"], 2, "KEY=VALUE"),
+        (["hackernews", "url=127.0.0.1:9"], 2, "url must start with https://"),
         (["reddit"], 2, "no source named 'reddit'"),
         (["old"], 1, "already has the source old"),
         (["new", "--name", "old"], 1, "already has the source old"),
@@ -107,3 +109,25 @@ def test_every_source_has_help_and_hacker_news_needs_no_setting(scout):
         assert "--look-back-days" in scout.run("source", "add", name, "--help").stdout
     scout.run("source", "add", "hackernews")
     assert [row["condition"] for row in scout.rows("source", "list")] == ["new"]
+
+
+def test_an_address_by_itself_is_the_url(scout):
+    scout.run("source", "add", "new", url := "http://127.0.0.1/feed?tag=a&sort=new")
+    assert scout.open().config.sources[0].url == url
+
+
+def test_a_further_source_of_one_plugin_leaves_the_first_its_name(scout):
+    for room in "abc":
+        scout.run("source", "add", "chat", "--rooms", room)
+    named = {source.name: source.rooms for source in scout.open().config.sources}
+    assert named == {"chat": ("a",), "chat-2": ("b",), "chat-3": ("c",)}
+
+
+def test_a_secret_is_asked_for_by_name_and_never_written(scout, monkeypatch):
+    path = scout.write("scout.yaml", "")
+    refused = scout.run("source", "add", "chat", "rooms=a", "token_env=zq.secret", status=2)
+    assert "token_env is the name of an environment variable" in refused.stderr
+    assert "zq.secret" not in refused.stderr + path.read_text()
+    assert "CHAT_TOKEN, which is not set" in scout.run("source", "add", "chat", "rooms=a").stdout
+    monkeypatch.setenv("CHAT_TOKEN", "zq.secret")
+    assert "CHAT_TOKEN" not in scout.run("source", "add", "chat", "rooms=b").stdout

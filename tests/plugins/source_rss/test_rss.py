@@ -119,6 +119,11 @@ class TestFeeds(PolledSuite):
         service.serve(f"{entity}<rss><channel><item><title>{'&a;' * 100_000}</title></item>")
         assert "more than 50 MB" in complaint(scout)
 
+    def test_a_sites_page_points_to_its_feed(self, scout, service):
+        link = '<link rel="alternate" type="application/rss+xml" href="/latest.rss?key=zq">'
+        service.serve(f"<!DOCTYPE html><html><head>{link}</head><body>Hi</body>", "text/html")
+        assert f"names {service.url}/latest.rss as its feed" in complaint(scout)
+
     def test_a_feed_that_is_gone_is_to_be_removed(self, scout, service):
         service.script.append(Response("", 410))
         assert "remove this source" in complaint(scout)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from attrs import evolve, frozen
 
-from scout_core import Batch, Fetch, SourceError, SourceSettings, Workspace, log
+from scout_core import Batch, ConfigError, Fetch, SourceError, SourceSettings, Workspace, log
 
 from ._client import Client, Stopped
 from ._items import MALFORMED
@@ -59,6 +59,9 @@ class PolledSource[Settings: SourceSettings](ABC):
     live = True
 
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        if settings.url and not settings.url.lower().startswith(("http://", "https://")):
+            name = settings.name or settings.plugin
+            raise ConfigError(f"source {name}: url must start with https:// or http://")
         self.settings = settings
         self._now = workspace.now
 

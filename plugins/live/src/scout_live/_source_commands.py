@@ -1,8 +1,11 @@
 """`scout source`."""
 
+import os
+import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, get_origin
@@ -56,6 +59,7 @@ def add() -> None:
     """Add a source to scout.yaml, leaving the rest of the file as it is.
 
     `source add PLUGIN --help` lists a plugin's settings. Give each as an option or as KEY=VALUE.
+    An address by itself is the `url`.
     """
 
 
@@ -85,10 +89,11 @@ def _command_for(workspace: Workspace, plugin: str) -> click.Command:
     def run(pairs: Sequence[str], /, **options: Any) -> None:
         entry = {"plugin": plugin} | {k: v for k, v in options.items() if v not in (None, ())}
         for pair in pairs:
-            key, equals, value = pair.partition("=")
+            is_address = re.match(r"\w+://", pair)
+            key, equals, value = ("url", "=", pair) if is_address else pair.partition("=")
             key = key.strip().lower().replace("-", "_")
             if not equals or not key.isidentifier() or key == "plugin":
-                raise click.UsageError(f"give each setting as KEY=VALUE, such as url={pair}")
+                raise click.UsageError("give each setting as KEY=VALUE, such as name=forum")
             entry[key] = (*entry.get(key, ()), value) if _is_list(fields.get(key)) else value
         for key in (key for key in entry if _is_list(fields.get(key))):
             entry[key] = [item for each in entry[key] for item in _items(each)]
@@ -139,6 +144,10 @@ def _add(workspace: Workspace, settings: SourceSettings) -> None:
             raise ScoutError(f"scout.yaml already has the source {other.name}; edit it there")
     if unknown := settings.projects and set(settings.projects) - set(workspace.dossiers()):
         raise ConfigError(f"source add: projects: no dossier for {min(unknown)!r}")
+    variables = _variables(settings)
+    if not settings.name:
+        default = attrs.evolve(before, sources=(settings,)).sources[0].name
+        settings = attrs.evolve(settings, name=_numbered(default, {s.name for s in before.sources}))
     workspace.build(kinds.SOURCE, settings.plugin, settings)
     entry = {
         key: int(value) if isinstance(value, float) and value.is_integer() else value
@@ -159,9 +168,29 @@ def _add(workspace: Workspace, settings: SourceSettings) -> None:
             shutil.copymode(path, trial)
         trial.replace(path)
     say(f"Added the source {wanted.sources[-1].name} to {workspace.root / 'scout.yaml'}.")
+    for variable in (each for each in variables if not os.environ.get(each)):
+        say(f"It needs the environment variable {variable}, which is not set here.")
     say(
         f"Next: `{workspace.command} scan` reads it once, and `{workspace.command} watch` for ever."
     )
+
+
+def _variables(settings: SourceSettings) -> list[str]:
+    """Those that hold the source's secrets. A secret given in place of one is not repeated."""
+    named = {k: v for k, v in attrs.asdict(settings).items() if k.endswith("_env") and v}
+    for key, variable in named.items():
+        if not str(variable).isidentifier():
+            raise ConfigError(
+                f"source add: {key} is the name of an environment variable, and not the secret"
+            )
+    return list(named.values())
+
+
+def _numbered(default: str, taken: Collection[str]) -> str:
+    """Empty if the default name will do. Two that share it are both renamed, and lose cursors."""
+    if not any(f"{name}-".startswith(f"{default}-") for name in taken):
+        return ""
+    return next(name for number in count(2) if (name := f"{default}-{number}") not in taken)
 
 
 def _read(workspace: Workspace) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ from scout_core import SourceError, sha256
 from scout_http.api import Reply, plain_text
 
 _MAX_EXPANDED_BYTES = 50_000_000
+_FEED_TYPES = ("application/atom+xml", "application/rss+xml")
 
 
 @frozen(kw_only=True)
@@ -55,8 +56,18 @@ def parse_feed(reply: Reply) -> list[Entry]:
         resolve_relative_uris=False,
     )
     if not feed.get("version") and not feed.entries:
-        raise SourceError("this is not an RSS or Atom feed; check `url`")
+        raise SourceError(f"this is not an RSS or Atom feed; check `url`{_hint(feed, reply.url)}")
     return [_entry(each, reply.url) for each in feed.entries]
+
+
+def _hint(page: Any, base: str) -> str:
+    """People give a site's own address, and its page usually links to the feed."""
+    for link in page.feed.get("links", ()):
+        if link.get("type") in _FEED_TYPES and link.get("href"):
+            # A query may hold a token.
+            address = _web_address(base, link["href"]).partition("?")[0]
+            return f". The page names {address[:300]} as its feed"
+    return ""
 
 
 def _refuse_entity_bomb(content: bytes) -> None:
