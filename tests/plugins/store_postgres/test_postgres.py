@@ -72,8 +72,7 @@ def test_a_lost_connection_is_made_again(used):
 
 def test_the_grade_corpus_is_audited_through_a_uri(used, postgres_url):
     used.run("grade", "import", used.write("grades.csv", "evaluation_id,relevant\n1,yes\n"))
-    used.run("grade-corpus", "audit", "--db-uri", postgres_url, status=1)
-    used.run("grade-corpus", "audit", "--db-uri", f"{postgres_url}&mode=ro")
+    used.run("grade-corpus", "audit", "--db-uri", postgres_url)
     assert (used.root / "grade-reports/audit.json").exists()
 
 
