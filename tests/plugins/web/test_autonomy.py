@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from scout_canonical import api as canonical
 from scout_paa import api as paa
 from tests.plugins.paa import world
 from tests.plugins.phase1.fortnight import Fortnight
@@ -55,6 +56,17 @@ def test_a_motion_shows_its_evidence_and_needs_a_second_operator(scout):
     assert "Approved by bo: Fine." in ada.read(path)
 
 
+@pytest.mark.usefixtures("active")
+def test_a_motion_whose_evidence_was_altered_can_only_be_rejected(scout):
+    evidence = world.artifact(workspace := scout.open())
+    motion = paa.propose(workspace, paa.INBOUND, "hotl", evidence, actor="ada")
+    (scout.root / motion.evidence_ref).write_text("altered")
+    path, site = f"/autonomy/motions/{motion.motion_id}", Site(scout, "bo")
+    assert "paa restore" in site.post(path, 422, data={"decision": "approve", "reason": "x"}).text
+    site.post(path, 303, data={"decision": "reject", "reason": "Altered."})
+    assert "Rejected by bo: Altered." in site.read(path)
+
+
 def test_progress_follows_the_audit(scout):
     fortnight = Fortnight(scout).live()
     scout.without = []
@@ -62,9 +74,19 @@ def test_progress_follows_the_audit(scout):
     words = site.read("/autonomy/progress")
     assert [each.title for each in report.criteria if each.title not in words] == []
     assert "are graded 0 / 12" in words
+    drawn = Parsed(site.get("/autonomy/sample").text).values("data-id")
+    assert sorted(map(int, drawn)) == fortnight.drafts()
     fortnight.grade()
+    assert "sample is graded" in site.read("/autonomy/sample")
     assert "It has earned hotl" in site.read("/autonomy/progress")
     assert json.loads(fortnight.decision().read_text())["decision"]["outcome"] == "eligible"
+
+
+def test_each_active_task_has_its_own_report(scout, site):
+    title = canonical.report(site.workspace).title
+    assert title not in site.read("/autonomy/progress")
+    paa.activate(site.workspace, "canonical_promotion")
+    assert title in site.read("/autonomy/progress")
 
 
 def test_with_no_dossier_there_is_no_audit(scout):

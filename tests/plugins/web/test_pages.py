@@ -1,13 +1,15 @@
 import re
+from types import ModuleType
 
+import attrs
 import pytest
-from flask import Blueprint, render_template_string
+import yaml
 
-from scout_core import Post, SourceError, hookimpl
+from scout_core import Post, SourceError
 from scout_core.testing import FakeSource
-from scout_web import Page
-from scout_web.api import current_operator
+from scout_web._settings import WebSettings
 from tests.plugins.web.desk import FACT, Parsed, Site, fill, ids_of, post, write_dossier
+from tests.test_docs import page
 
 
 def crawl(site):
@@ -16,8 +18,8 @@ def crawl(site):
     while waiting:
         if (address := waiting.pop()) not in pages:
             with site.get(address) as response:
-                pages[address] = page = Parsed(response.text)
-            waiting += (each for each in page.values("href", "src") if each.startswith("/"))
+                pages[address] = parsed = Parsed(response.text)
+            waiting += (each for each in parsed.values("href", "src") if each.startswith("/"))
     return pages
 
 
@@ -26,8 +28,8 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_another_host(site
     assert {"/overview", "/autonomy/progress", f"/why/{ids['dropped']}/dossier"} <= set(pages)
     loaded = {
         own.get("src") or own.get("href")
-        for page in pages.values()
-        for tag, own in page.elements
+        for each in pages.values()
+        for tag, own in each.elements
         if tag in ("link", "script", "img")
     }
     assert all(re.fullmatch(r"/static/[\w.]+", each) for each in loaded)
@@ -44,23 +46,21 @@ def test_pages_whose_plugin_is_absent_are_left_out(scout):
         site.get(path, 404)
 
 
-def test_a_plugin_adds_a_page(scout):
-    blueprint = Blueprint("hello", __name__)
-
-    @blueprint.get("/hello")
-    def index():
-        template = '{% extends "base.html" %}{% block main %}Hello, {{ name }}{% endblock %}'
-        return render_template_string(template, name=current_operator())
-
-    class Hello:
-        @hookimpl
-        def scout_web_pages(self):
-            return [Page(blueprint, "Hello")]
-
-    scout.plugins.append(Hello())
+def test_the_documented_plugin_adds_a_page(scout, ids):
+    code = re.search(r"(?s)```python\n(.*?)```", page("web-api.md"))[1]
+    scout.plugins.append(plugin := ModuleType(__name__))
+    exec(code, vars(plugin))
     site = Site(scout)
     assert "/hello" in Parsed(site.get("/").text).values("href")
-    assert "Hello, olive" in site.read("/hello")
+    assert "olive: 1 projects" in site.read("/hello")
+
+
+def test_every_route_and_setting_is_documented(site):
+    rules = site.client.application.url_map.iter_rules()
+    routes = {re.sub("<.*>", "ID", each.rule) for each in rules if each.rule.startswith("/api/")}
+    assert routes == set(re.findall(r"(?m)^\| `(/api/\S+)`", page("web-api.md")))
+    settings = yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", page("web.md"))[1])["web"]
+    assert set(settings) == set(attrs.fields_dict(WebSettings))
 
 
 def test_why_shows_each_verdict_the_history_and_things_as_they_were(scout, site, ids):
@@ -83,6 +83,8 @@ def test_a_project_shows_its_dossier_and_what_it_lacks(scout, site):
     words = site.read("/projects/acme")
     assert FACT in words
     assert "Add a description" in words
+    assert "shows no review" in words
+    assert re.search("Unanswered questions.*I like the acme logo. 1 author", words)
     write_dossier(scout, description="A database.", facts=[{"id": "bare", "text": "So."}])
     words = site.read("/projects/acme")
     assert "Add a description" not in words
@@ -97,6 +99,12 @@ def test_a_keyword_preview_says_what_would_change_and_changes_nothing(scout, sit
     assert "Dropped 2 graded: 1 relevant, 0 not Gained 1 none graded Kept 1" in words
     assert "Has server, but also CAFE" in words
     assert (scout.root / "dossiers/acme.yaml").read_bytes() == before
+
+
+def test_no_keyword_breaks_the_preview(site):
+    for typed in ["", "\0", "\u200b", "\u0301", "*", "x" * 5000]:
+        response = site.client.get("/projects/acme/keywords", query_string={"keywords": typed})
+        assert (typed, response.status_code) in [(typed, 200), (typed, 422)]
 
 
 def test_the_overview_counts_by_day_and_shows_each_sources_health(scout, ids):

@@ -47,6 +47,7 @@ def test_nothing_typed_is_an_error(site):
     @given(st.text('"*-(){}:^+ a\0é', max_size=8))
     @example("NEAR(a b) OR")
     @example("* -*")
+    @example("\u0301 \u200b \u3164 _")
     def search(query):
         site.get("/", q=query)
 

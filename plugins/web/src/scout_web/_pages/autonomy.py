@@ -72,9 +72,24 @@ def _audit(desk: Desk, position: paa.Position) -> tuple[Any, str]:
             from scout_phase1.api import audit
 
             return audit(desk.workspace, scope=position.scope), ""
+        if name == "canonical_promotion_report" and desk.has(kinds.COMMAND, "canonical"):
+            from scout_canonical.api import report
+
+            return report(desk.workspace, scope=position.scope), ""
     except ConfigError as error:
         return None, str(error)
     return None, f"No installed plugin makes its report, {name}."
+
+
+@pages.get("/autonomy/sample")
+def sample() -> str:
+    """The drafts that the audit of replies needs graded."""
+    if not (desk := current_desk()).has(kinds.COMMAND, "phase1"):
+        abort(404, "The audit's plugin, phase1, is not installed.")
+    from scout_phase1.api import ungraded_sample
+
+    waiting = ungraded_sample(desk.workspace, scope=request.args.get("scope"))
+    return render_template("autonomy/sample.html", cards=cards_of(desk, waiting[:_QUEUED]))
 
 
 @pages.get("/autonomy/motions")

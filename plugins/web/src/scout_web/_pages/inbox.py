@@ -1,5 +1,6 @@
 """The inbox."""
 
+from itertools import islice
 from typing import Any
 
 from attrs import evolve
@@ -15,6 +16,8 @@ from .._listing import platforms
 from .._words import spans, terms_of
 
 pages = Blueprint("inbox", __name__)
+
+_MOST_PLATFORMS = 50
 
 
 @pages.get("/")
@@ -36,7 +39,7 @@ def index() -> str:
         link=link,
         notices=notices(desk.workspace),
         projects=[(name, each.title) for name, each in desk.dossiers.by_project.items()],
-        platforms=[(name, name) for name in platforms(desk.store.db)],
+        platforms=[(name, name) for name in islice(platforms(desk.store.db), _MOST_PLATFORMS)],
         statuses=[(each.value, each.replace("_", " ").capitalize()) for each in Status],
     )
 

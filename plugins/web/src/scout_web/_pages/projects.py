@@ -1,11 +1,13 @@
 """Each project: its dossier, its readiness, what it leaves unanswered, and a keyword preview."""
 
+from typing import Any
+
 from flask import Blueprint, abort, render_template, request
 
-from scout_core import Dossier, Query
+from scout_core import Check, Dossier, Query, ScoutError, kinds
 from scout_grading.api import figures, offered_phrasings
 
-from .._desk import current_desk
+from .._desk import Desk, current_desk
 from .._preview import LISTS, MOST_POSTS, preview, with_lists
 from .._readiness import readiness
 
@@ -30,9 +32,31 @@ def show(project: str) -> str:
     return render_template(
         "project.html",
         dossier=dossier,
-        checks=list(readiness(dossier, graded)),
+        checks=[*readiness(dossier, graded), *_for_the_audit(desk, dossier)],
         phrasings=[] if desk.dossiers.problem else offered_phrasings(desk.workspace, project),
+        **_unanswered(desk, project),
     )
+
+
+def _for_the_audit(desk: Desk, dossier: Dossier) -> list[Check]:
+    if not desk.has(kinds.COMMAND, "phase1"):
+        return []
+    from scout_phase1.api import unreadiness
+
+    if wanting := unreadiness(desk.workspace, dossier):
+        return [Check("The audit", "warning", " ".join(wanting))]
+    return [Check("The audit", "ok", "The dossier is large and recent enough.")]
+
+
+def _unanswered(desk: Desk, project: str) -> dict[str, Any]:
+    if not desk.has(kinds.COMMAND, "gaps"):
+        return {}
+    from scout_canonical.api import gaps
+
+    try:
+        return {"gaps": gaps(desk.workspace, project)}
+    except ScoutError as error:  # Grouping may need a model, which the rest of the page does not.
+        return {"gaps": [], "no_gaps_because": str(error)}
 
 
 @pages.get("/<project>/keywords")

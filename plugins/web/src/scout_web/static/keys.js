@@ -75,4 +75,8 @@ addEventListener("keyup", ({ key, target }) => {
   if (key === "Tab") select(target.closest(".card"), { reveal: false });
 });
 
+// On a phone the views are a row that scrolls.
+const view = document.querySelector(".views [aria-current]");
+view?.parentElement.scrollTo({ left: view.offsetLeft - innerWidth / 2 });
+
 select(document.querySelector(".card:target") ?? cards()[0], { reveal: false });
