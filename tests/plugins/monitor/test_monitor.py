@@ -22,6 +22,7 @@ def samples(text):
     return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
 
 
+@pytest.mark.slow
 def test_a_watch_serves_its_counts_and_logs_json(scout):
     with Jetstream() as stream:
         scout.dossier()

@@ -34,27 +34,29 @@ def sign_in(site, token, address="/login"):
     return site.client.post(address, data={"token": token, "csrf_token": csrf_token})
 
 
-@pytest.mark.parametrize(
-    ("headers", "status"),
-    [
-        ({"X-CSRF-Token": ""}, 403),
-        ({"X-CSRF-Token": "wröng"}, 403),
-        ({"X-CSRF-Token": "", **ADA}, 403),
-        ({"Host": "other.example"}, 400),
-        ({"Host": "localhost.other.example"}, 400),
-        ({"Origin": "https://other.example"}, 403),
-        ({"Origin": "http://localhost:9"}, 403),
-        ({"Origin": "null"}, 403),
-        ({"Sec-Fetch-Site": "cross-site"}, 403),
-        ({"X-Forwarded-For": "192.0.2.1"}, 403),
-    ],
-)
-def test_a_write_that_is_not_the_operators_changes_nothing(scout, site, ids, headers, status):
+STRANGERS = [
+    ({"X-CSRF-Token": ""}, 403),
+    ({"X-CSRF-Token": "wröng"}, 403),
+    ({"X-CSRF-Token": "", **ADA}, 403),
+    ({"Host": "other.example"}, 400),
+    ({"Host": "localhost.other.example"}, 400),
+    ({"Origin": "https://other.example"}, 403),
+    ({"Origin": "http://localhost:9"}, 403),
+    ({"Origin": "null"}, 403),
+    ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ({"X-Forwarded-For": "192.0.2.1"}, 403),
+]
+
+
+def test_a_write_that_is_not_the_operators_changes_nothing(scout, site, ids):
     before, writes = state(scout), paths(site, "POST", ids["first"])
     assert len(writes) >= 5
-    for path in writes:
-        response = site.client.post(path, json={"relevant": True}, headers=site.headers | headers)
-        assert (path, response.status_code) == (path, status)
+    for headers, status in STRANGERS:
+        for path in writes:
+            response = site.client.post(
+                path, json={"relevant": True}, headers=site.headers | headers
+            )
+            assert (path, response.status_code) == (path, status), headers
     assert state(scout) == before
     site.act(ids["first"], "grade", relevant=True)
     assert state(scout) != before
@@ -102,9 +104,9 @@ def test_a_browser_signs_in_and_then_needs_the_csrf_token(guarded, ids):
     guarded.get("/api/inbox", 401)
 
 
-@pytest.mark.parametrize("wanted", ["//other.example", "https://other.example", "/%09/x", "/\\x"])
-def test_signing_in_leads_nowhere_else(guarded, wanted):
-    assert sign_in(guarded, TOKENS["ada"], f"/login?next={wanted}").location == "/"
+def test_signing_in_leads_nowhere_else(guarded):
+    for wanted in ["//other.example", "https://other.example", "/%09/x", "/\\x"]:
+        assert sign_in(guarded, TOKENS["ada"], f"/login?next={wanted}").location == "/"
 
 
 def test_a_session_outlasts_a_restart_but_not_its_token(scout, guarded, monkeypatch):
@@ -118,13 +120,15 @@ def test_a_session_outlasts_a_restart_but_not_its_token(scout, guarded, monkeypa
         monkeypatch.setenv("TOKEN_ADA", "c" * 24)
 
 
-@pytest.mark.parametrize("path", ["/", "/api/inbox", "/nowhere"])
-def test_every_answer_has_a_strict_policy(site, path):
-    headers = site.client.get(path).headers
-    policy = dict(part.split(maxsplit=1) for part in headers["Content-Security-Policy"].split(";"))
-    assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
-    assert set(policy.values()) == {"'none'", "'self'"}
-    assert headers["Cache-Control"] == "no-store"
+def test_every_answer_has_a_strict_policy(site):
+    for path in ["/", "/api/inbox", "/nowhere"]:
+        headers = site.client.get(path).headers
+        policy = dict(
+            part.split(maxsplit=1) for part in headers["Content-Security-Policy"].split(";")
+        )
+        assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
+        assert set(policy.values()) == {"'none'", "'self'"}
+        assert headers["Cache-Control"] == "no-store"
 
 
 @pytest.mark.parametrize(
@@ -151,6 +155,7 @@ def test_a_port_that_is_taken_is_named(scout):
         assert f"port {port}: it is in use" in scout.run("web", "--port", port, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_command_serves_on_loopback_until_it_is_stopped(scout, ids):
     command = [sys.executable, "-m", "scout_core", "-C", scout.root, "web", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as web:

@@ -67,6 +67,7 @@ def test_a_motion_whose_evidence_was_altered_can_only_be_rejected(scout):
     assert "Rejected by bo: Altered." in site.read(path)
 
 
+@pytest.mark.slow
 def test_progress_follows_the_audit(scout):
     fortnight = Fortnight(scout).live()
     scout.without = []

@@ -88,30 +88,29 @@ def test_a_correction_takes_the_drafts_place_and_goes_with_the_post(scout, site,
     site.act(ids["first"], "mute", 422)
 
 
-@pytest.mark.parametrize(
-    ("body", "status", "told"),
-    [
-        ("{", 400, "not a JSON object"),
-        ("[]", 400, "not a JSON object"),
-        ("[" * 100_000, 400, "not a JSON object"),
-        (" " * 2_000_001, 413, "limit"),
-        ("{}", 422, "relevan"),
-        ('{"relevent": true}', 422, "relevant"),
-        ('{"relevant": "perhaps"}', 422, "relevant"),
-        ('{"relevant": true, "grade": {"action_judgment": "fail"}}', 422, "dimension"),
-        ('{"relevant": true, "grade": {"dimensions": {"a": []}}}', 422, "dimensions"),
-    ],
-    ids=range(9),
-)
-def test_a_bad_grade_is_explained_and_not_saved(site, ids, body, status, told):
+BAD_GRADES = [
+    ("{", 400, "not a JSON object"),
+    ("[]", 400, "not a JSON object"),
+    ("[" * 100_000, 400, "not a JSON object"),
+    (" " * 2_000_001, 413, "limit"),
+    ("{}", 422, "relevan"),
+    ('{"relevent": true}', 422, "relevant"),
+    ('{"relevant": "perhaps"}', 422, "relevant"),
+    ('{"relevant": true, "grade": {"action_judgment": "fail"}}', 422, "dimension"),
+    ('{"relevant": true, "grade": {"dimensions": {"a": []}}}', 422, "dimensions"),
+]
+
+
+def test_a_bad_grade_is_explained_and_not_saved(site, ids):
     path = f"/api/evaluations/{ids['first']}/grade"
-    assert told in site.post(path, status, data=body).json["error"]
-    assert revisions(site, ids["first"]) == []
+    for body, status, told in BAD_GRADES:
+        assert told in site.post(path, status, data=body).json["error"]
+        assert revisions(site, ids["first"]) == []
 
 
-@pytest.mark.parametrize("id", [999, 2**63, "x"])
-def test_an_unknown_evaluation_is_not_found(scout, id):
+def test_an_unknown_evaluation_is_not_found(scout):
     site = Site(scout)
-    for action, body in {"grade": {"relevant": True}, "undo": {"expected_revision": 1}}.items():
-        site.act(id, action, 404, **body)
-    assert "Not found" in site.read(f"/why/{id}", 404)
+    for id in [999, 2**63, "x"]:
+        for action, body in {"grade": {"relevant": True}, "undo": {"expected_revision": 1}}.items():
+            site.act(id, action, 404, **body)
+        assert "Not found" in site.read(f"/why/{id}", 404)

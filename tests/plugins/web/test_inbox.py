@@ -65,16 +65,16 @@ def test_empty_views_say_what_to_do(scout):
     assert "clear the search" in site.read("/", q="nothing")
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
+BAD_QUERIES = [
         {"view": "other"}, {"status": "other"}, {"since": "soon"}, {"until": "9999-12-31"},
         {"limit": 0}, {"limit": "many"}, {"after": "x"}, {"after": "1_nan_1"}, {"q": "x" * 501},
         {"after": f"1_1_{2**70}"}, {"project": "\0"}, {"projet": "acme"},
-    ],
-)  # fmt: skip
-def test_a_bad_address_is_explained(site, query):
-    assert "the address" in site.get("/api/inbox", 422, **query).json["error"]
+    ]  # fmt: skip
+
+
+def test_a_bad_address_is_explained(site):
+    for query in BAD_QUERIES:
+        assert "the address" in site.get("/api/inbox", 422, **query).json["error"]
 
 
 def test_days_are_those_of_the_digests_time_zone(scout, ids):
@@ -85,7 +85,7 @@ def test_days_are_those_of_the_digests_time_zone(scout, ids):
         assert site.listed(q=q, until="2026-03-01") == []
 
 
-@pytest.mark.parametrize("few", [0, 1000])
+@pytest.mark.parametrize("few", [pytest.param(0, marks=pytest.mark.slow), 1000])
 def test_every_way_of_finding_a_page_agrees_with_a_plain_filter(scout, monkeypatch, few):
     monkeypatch.setattr(_listing, "_FEW", few)
     monkeypatch.setattr(_listing, "_STRIDE", 7)

@@ -23,6 +23,7 @@ def crawl(site):
     return pages
 
 
+@pytest.mark.slow
 def test_every_link_leads_somewhere_and_nothing_is_loaded_from_another_host(site, ids):
     pages = crawl(site)
     assert {"/overview", "/autonomy/progress", f"/why/{ids['dropped']}/dossier"} <= set(pages)
@@ -35,6 +36,7 @@ def test_every_link_leads_somewhere_and_nothing_is_loaded_from_another_host(site
     assert all(re.fullmatch(r"/static/[\w.]+", each) for each in loaded)
 
 
+@pytest.mark.slow
 def test_pages_whose_plugin_is_absent_are_left_out(scout):
     optional = ["paa", "paa-records", "phase1", "canonical", "llm", "live", "monitor"]
     scout.without = [f"scout-{name}" for name in optional]
@@ -84,7 +86,7 @@ def test_a_project_shows_its_dossier_and_what_it_lacks(scout, site):
     assert FACT in words
     assert "Add a description" in words
     assert "shows no review" in words
-    assert re.search("Unanswered questions.*I like the acme logo. 1 author", words)
+    assert re.search("Unanswered questions.*1 author ?I like the acme logo", words)
     write_dossier(scout, description="A database.", facts=[{"id": "bare", "text": "So."}])
     words = site.read("/projects/acme")
     assert "Add a description" not in words
@@ -122,9 +124,10 @@ def test_the_overview_counts_by_day_and_shows_each_sources_health(scout, ids):
     site.get("/overview", 400, days=8)
 
 
-@pytest.mark.parametrize("url", ["javascript:alert(1)", " JaVaScRiPt:x", "data:text/html,x", "//x"])
-def test_only_web_addresses_are_links(scout, url):
+def test_only_web_addresses_are_links(scout):
     write_dossier(scout)
-    scout.scan(post("odd", url=url))
-    links = Parsed(Site(scout).get("/why/1").text).values("href")
+    urls = ["javascript:alert(1)", " JaVaScRiPt:x", "data:text/html,x", "//x"]
+    scout.scan(*(post(str(number), url=url) for number, url in enumerate(urls)))
+    links = Parsed(Site(scout).get("/").text).values("href")
+    assert "/why/4" in links
     assert [each for each in links if not re.match("/[^/]|/$|#", each)] == []

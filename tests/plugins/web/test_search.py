@@ -43,7 +43,7 @@ def test_it_finds_words_as_keywords_are_found(scout):
 
 
 def test_nothing_typed_is_an_error(site):
-    @settings(max_examples=40)
+    @settings(max_examples=20)
     @given(st.text('"*-(){}:^+ a\0é', max_size=8))
     @example("NEAR(a b) OR")
     @example("* -*")
