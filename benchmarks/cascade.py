@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks._data import relevance_sets
 from scout_core import Query, Scan
 from scout_core.testing import Sandbox
 from tests.plugins.llm.standin import StandIn
@@ -76,11 +77,11 @@ def judge_again(workspace):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--split", choices=["test", "grade"], default="test")
     arguments = parser.parse_args()
     print("The model is a stand-in that answers from the labels: this measures routing.")
-    for folder in arguments.sets:
+    for folder in arguments.sets or relevance_sets():
         projects = sorted(path.parent for path in folder.glob("*/labels.csv"))
         total = sum((measure(project, arguments.split) for project in projects), Counter())
         for what, baseline, target in (("calls", "llm", 0.7), ("errors", "embedding", 0.5)):

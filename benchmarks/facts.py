@@ -22,6 +22,8 @@ from pathlib import Path
 
 import yaml
 
+from benchmarks._data import labelled_set
+
 TARGET, AIM = (0.87, 0.45), (0.92, 0.60)
 
 
@@ -67,12 +69,12 @@ def small_dossier(dossier, posts, labels, size, questions, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", nargs="?", type=Path, help="default: banking77")
     parser.add_argument("--facts", type=int, nargs="*", default=[], help="sizes of subset")
     parser.add_argument("--questions", type=int, nargs="*", default=[5, 0], help="kept for a fact")
     parser.add_argument("--repeats", type=int, default=5, help="subsets of each size")
     arguments = parser.parse_args()
-    folder = arguments.folder
+    folder = arguments.folder or labelled_set("banking77")
     dossier = yaml.safe_load((folder / "dossier.yaml").read_bytes())
     posts = [json.loads(line) for line in (folder / "posts.jsonl").read_bytes().splitlines()]
     with (folder / "labels.csv").open(encoding="utf-8-sig", newline="") as file:

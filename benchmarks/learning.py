@@ -18,6 +18,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks._data import relevance_sets
 from scout_compare.api import Outcome, measure
 from scout_core.testing import Sandbox
 
@@ -86,8 +87,8 @@ def figures(labelled_set):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=Path)
-    for folder in parser.parse_args().sets:
+    parser.add_argument("sets", nargs="*", type=Path)
+    for folder in parser.parse_args().sets or relevance_sets():
         for stage, found in figures(folder.resolve()).items():
             print(f"{folder.name}, {stage:28} {found.f1:.3f} / {found.average_precision:.3f}")
 

@@ -6,6 +6,8 @@ from attrs import frozen
 
 from scout_core import Component, Failed, Judgment, Postponed, Profile, hookimpl, kinds
 from scout_core.testing import Plugin
+from tests.plugins.embedding.tiny import tiny_model
+from tests.plugins.learning.world import text
 
 POSTS = {
     "acme is good": "true,test",
@@ -156,6 +158,26 @@ def test_labels_from_a_spreadsheet_with_bad_rows(scout, folder):
     assert "Scored on 2 posts, 1 of them relevant" in result.stdout
     for problem in ("5: relevant must be", "6: no post has the id '9'", "8: line 7 labels"):
         assert f"labels.csv, line {problem}" in result.stderr
+
+
+@pytest.mark.slow
+def test_grades_come_from_their_own_split_and_draw_a_curve(scout, tmp_path):
+    scout.configure(embedding={"model": str(tiny_model(tmp_path))})
+
+    def curve(taught):
+        wanted = {"test": "code", "grade": taught}
+        posts = {
+            f"acme {text(topic, n)}": f"{topic == wanted[split]},{split}"
+            for topic in ("code", "metal")
+            for n, split in enumerate(["test", "grade"] * 30)
+        }
+        folder = labelled(tmp_path / taught, posts)
+        [found] = compare(scout, folder, "--evaluator", "embedding", "--grades", 60)
+        return {point["grades"]: point["f1"] for point in found["curve"]}
+
+    right, wrong = curve("code"), curve("metal")
+    assert list(right) == [0, 25, 50, 60]
+    assert wrong[60] < right[0] == wrong[0] < right[60] == 1
 
 
 def test_wrong_usage(scout, folder):

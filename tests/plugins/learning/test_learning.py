@@ -73,3 +73,18 @@ def test_a_restricted_platform_is_fitted_to_only_after_opting_in(scout, model):
     set_up(scout, model, grading={"learn_from": ["guarded"]})
     scout.run("rescore")
     assert passed(scout, METAL) == 0
+
+
+def test_only_the_newest_grades_count_past_the_limit(taught, model):
+    set_up(taught, model, learning={"max_grades": 20})
+    taught.run("rescore")
+    assert "20 grades" in taught.run("why", listed(taught)["metal-100"]["id"]).stdout
+
+
+def test_an_excluded_grade_teaches_nothing(scout, model):
+    set_up(scout, model)
+    scout.scan(*METAL[:1])
+    grade(scout, METAL[:1])
+    scout.run("grade", "exclude", listed(scout)["metal-100"]["id"], "--reason", "a slip")
+    scout.run("rescore")
+    assert passed(scout, METAL[:1]) == 1
