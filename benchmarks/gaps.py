@@ -11,6 +11,7 @@ The baseline puts each post in a group of its own.
 import argparse
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -63,10 +64,12 @@ def read(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", help="default: $SCOUT_DATA/banking77")
     parser.add_argument("--facts", type=int, help="take only so many of each half's facts")
     options = parser.parse_args()
-    dossier, posts, labels = read(options.folder)
+    if not (options.folder or "SCOUT_DATA" in os.environ):
+        parser.error("give a folder, or set SCOUT_DATA to the folder of labelled sets")
+    dossier, posts, labels = read(options.folder or Path(os.environ["SCOUT_DATA"], "banking77"))
     facts = sorted(set(labels.values()))
     print(f"{'':32}posts  groups  precision  recall    F1")
     for half, chosen in (("even", facts[::2]), ("odd", facts[1::2])):

@@ -13,7 +13,7 @@ import argparse
 import json
 import os
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import batched
 from pathlib import Path
@@ -49,30 +49,41 @@ def make_workspace(root, store, count):
     sandbox.close()
 
 
-def audit(count, options):
+@contextmanager
+def workspace(count, postgres):
     with TemporaryDirectory() as name, ExitStack() as schemas:
         root, store = Path(name), "sqlite:///scout.db"
-        if options.postgres:
+        if postgres:
             store = schemas.enter_context(empty_schema(os.environ["SCOUT_POSTGRES_URL"]))
         with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts at its parent's.
             apart.submit(make_workspace, root, store, count).result()
-        line = ["phase1", "audit", "--json", "--output", "report.json", "--replace"]
-        runs = [scout(root, *line) for _ in range(options.repeats)]
-        counts = json.loads((root / "report.json").read_text())["counts"]
+        yield root
+
+
+def audit(root):
+    """What the run cost, and its report."""
+    cost = scout(root, "phase1", "audit", "--json", "--output", "report.json", "--replace")
+    return cost, root / "report.json"
+
+
+def measure(job, count, options):
+    with workspace(count, options.postgres) as root:
+        costs, reports = zip(*(job(root) for _ in range(options.repeats)), strict=True)
+        counts = json.loads(reports[-1].read_text())["counts"]
     assert (counts["live_evaluations"], counts["drafts_graded"]) == (count, count // 2), counts
-    seconds, memory = min(run[options.cpu] for run in runs), max(run[2] for run in runs)
+    seconds, memory = min(cost[options.cpu] for cost in costs), max(cost[2] for cost in costs)
     print(f"{count:>9,} evaluations  {seconds:6.2f} s  {memory:4.0f} MB (target: under {MOST_MB})")
     return seconds
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(job=audit, method=__doc__):
+    parser = argparse.ArgumentParser(description=method)
     parser.add_argument("--evaluations", type=int, default=100_000, help="a multiple of 10,000")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--cpu", action="store_true", help="time CPU, on a busy machine")
     parser.add_argument("--postgres", action="store_true")
     options = parser.parse_args()
-    small, large = (audit(options.evaluations // share, options) for share in (10, 1))
+    small, large = (measure(job, options.evaluations // share, options) for share in (10, 1))
     print(
         f"ten times the evaluations: {large / small:.1f} times as long (target: at most {TARGET})"
     )

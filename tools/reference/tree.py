@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from attrs import asdict
 
 from scout_core.testing import Sandbox
-from scout_evidence.api import Rule, redact
+from scout_evidence._redaction import Rule, redact
 from scout_grading.api import SCHEMA_VERSION as GRADE_SCHEMA
 from scout_grading.api import grade_schema
 from scout_paa.api import events

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scout_core import Evaluation
-from scout_evidence._redaction import fields_of, is_marker
-from scout_evidence.api import redact
+from scout_evidence._redaction import fields_of, is_marker, redact
 from scout_grading.api import Graded
 from scout_phase1.api import Criterion, Report
 from scout_store_sql.api import SqlStore

@@ -19,7 +19,7 @@ from ._redaction import FLAG, SCHEMA, Redaction, fields_of, is_marker
 
 _REQUIRED = (parts.AUDIT, "audit.md", REDACTIONS)
 _MAY_BE_ABSENT = (parts.SOURCE, parts.PARENT, parts.EVALUATION, parts.GRADE, parts.GATE_BLOCK)
-_DOCUMENTS = (parts.AUDIT, *_MAY_BE_ABSENT, parts.BEFORE)
+_JSON_FILES = (parts.AUDIT, *_MAY_BE_ABSENT, parts.BEFORE, REDACTIONS)
 _HASH = re.compile("[0-9a-f]{64}")
 
 
@@ -50,7 +50,8 @@ def verify(folder: Path) -> Verified:
     artifacts = manifest["artifacts"]
     if seal != seal_of(content, artifacts):
         raise Rejected(f"{SEAL}: changed; it does not list what the manifest does")
-    documents = _documents(folder, artifacts)
+    files = _intact_files(folder, artifacts)
+    documents = {name: _parse(name, each) for name, each in files.items()}
     redactions = _records(documents.pop(REDACTIONS))
     if problems := list(_disagreements(documents, redactions)):
         raise Rejected(*problems)
@@ -127,22 +128,22 @@ def _is_hash(value: Any) -> bool:
     return isinstance(value, str) and bool(_HASH.fullmatch(value))
 
 
-def _documents(folder: Path, artifacts: Mapping[str, str]) -> dict[str, Any]:
+def _intact_files(folder: Path, artifacts: Mapping[str, str]) -> dict[str, bytes]:
     """Hash every file, and return those that hold records."""
     extra = {path.name for path in folder.iterdir()} - {MANIFEST, SEAL, *artifacts}
     problems = [f"{name}: extra; the manifest does not list it" for name in sorted(extra)]
-    documents = {}
+    files = {}
     for name, sha256 in sorted(artifacts.items()):
         try:
             if sha256_of(content := _read(folder / name)) != sha256:
                 problems.append(f"{name}: changed; its hash is not the one in the manifest")
-            elif name in (*_DOCUMENTS, REDACTIONS):
-                documents[name] = _parse(name, content)
+            elif name in _JSON_FILES:
+                files[name] = content
         except Rejected as error:
             problems += error.problems
     if problems:
         raise Rejected(*problems)
-    return documents
+    return files
 
 
 def _records(given: Any) -> dict[tuple[str, str], Redaction]:

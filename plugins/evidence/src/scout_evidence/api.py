@@ -1,6 +1,6 @@
-"""The public names of evidence. docs/bundles.md shows how they fit together."""
+"""What a bundle's renderer is written with. docs/bundles.md has an example."""
 
 from ._bundle import Bundle, Renderer
-from ._redaction import Redaction, Rule, redact
+from ._redaction import Redaction
 
-__all__ = ["Bundle", "Redaction", "Renderer", "Rule", "redact"]
+__all__ = ["Bundle", "Redaction", "Renderer"]

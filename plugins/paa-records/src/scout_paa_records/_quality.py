@@ -18,10 +18,13 @@ def quality_bar(
     """
     low, _ = rate.interval
     passed = rate.total >= min_count and low >= min_rate
-    finding = (
+    standing = (
         f"{rate.hits:,} of {plural(rate.total, noun)} accepted: the rate's lower 95% bound is "
-        f"{floor(low * 1000) / 10}%, and the bar is {min_rate * 100:g}% on {min_count:,} or more."
+        f"{floor(low * 1000) / 10}%"
+        if rate.total
+        else f"No {noun} has a verdict yet"
     )
+    finding = f"{standing}, and the bar is {min_rate * 100:g}% on {min_count:,} or more."
     if more is None:
         more = bisect_left(
             range(10**12),
