@@ -67,6 +67,26 @@ def test_a_motion_whose_evidence_was_altered_can_only_be_rejected(scout):
     assert "Rejected by bo: Altered." in site.read(path)
 
 
+@pytest.mark.usefixtures("active")
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"\xff",
+        b"[" * 9000,
+        b'{"report": "r", "window": {"from": "then", "to": "now"}, "criteria": {}}',
+        b'{"report": "r", "window": {"from": "2026-03-01", "to": "2026-03-02"}, "criteria":{"":1}}',
+    ],
+    ids=["bytes", "deep", "window", "criterion"],
+)
+def test_a_source_that_is_no_report_is_not_shown_as_one(scout, source):
+    reference, _ = paa.keep_evidence(workspace := scout.open(), source)
+    evidence = world.artifact(workspace, source_references=[reference])
+    motion = paa.propose(workspace, paa.INBOUND, "hotl", evidence, actor="ada")
+    words = Site(scout, "bo").read(f"/autonomy/motions/{motion.motion_id}")
+    assert reference in words
+    assert "The report that it cites" not in words
+
+
 @pytest.mark.slow
 def test_progress_follows_the_audit(scout):
     fortnight = Fortnight(scout).live()
@@ -80,7 +100,9 @@ def test_progress_follows_the_audit(scout):
     fortnight.grade()
     assert "sample is graded" in site.read("/autonomy/sample")
     assert "It has earned hotl" in site.read("/autonomy/progress")
-    assert json.loads(fortnight.decision().read_text())["decision"]["outcome"] == "eligible"
+    motion = json.loads(fortnight.propose(fortnight.decision()).stdout)["motion_id"]
+    words = site.read(f"/autonomy/motions/{motion}")
+    assert "The accept rate clears the bar 12 / 12 12 of 12 drafts accepted" in words
 
 
 def test_each_active_task_has_its_own_report(scout, site):

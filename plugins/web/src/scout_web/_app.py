@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from scout_core import ScoutError, StoreError, Workspace, log, plural, printable
 from scout_digest.api import OUTCOMES, excerpt, one_line, web_address
@@ -86,7 +86,9 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain(error: Exception) -> ResponseReturnValue:
-    if isinstance(error, HTTPException):
+    if isinstance(error, NotFound) and request.url_rule is None:
+        status, message = 404, "Scout has no page at this address."
+    elif isinstance(error, HTTPException):
         status, message = error.code or 500, error.description or error.name
     elif isinstance(error, ScoutError | OSError):
         status, message = 503 if isinstance(error, StoreError | OSError) else 422, str(error)

@@ -13,6 +13,7 @@ from scout_core import ConfigError, kinds
 from scout_paa import api as paa
 
 from .._cards import card_of, cards_of
+from .._cited import cited_report
 from .._desk import ID, Desk, current_desk, current_operator, current_workspace
 from .json_api import body
 
@@ -99,17 +100,19 @@ def motions() -> str:
 
 @pages.get("/autonomy/motions/<motion_id>")
 def motion(motion_id: str) -> str:
-    found, evidence, problem = _motion(motion_id), "", ""
+    found, evidence, problem, report = _motion(motion_id), "", "", None
     try:
         content = paa.read_evidence(current_workspace(), found.evidence_sha256)
         evidence = content[: _EVIDENCE_CHARACTERS + 1].decode(errors="replace")
     except paa.AutonomyError as error:
         problem = str(error)
     with suppress(ValueError, RecursionError):
-        evidence = json.dumps(json.loads(evidence), indent=2, ensure_ascii=False)
+        report = cited_report(current_workspace(), document := json.loads(evidence))
+        evidence = json.dumps(document, indent=2, ensure_ascii=False)
     return render_template(
         "autonomy/motion.html",
         motion=found,
+        report=report,
         evidence=evidence[:_EVIDENCE_CHARACTERS],
         cut=len(evidence) > _EVIDENCE_CHARACTERS,
         problem=problem,
