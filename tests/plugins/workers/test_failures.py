@@ -47,6 +47,8 @@ def pair(tmp_path, new_postgres_url, model):
 
     def make(url):
         keys = {"relevance": "llm", "model": model.settings(), "workers": IMPATIENT}
+        # Which of an author's drafts meets the cap depends on which worker finishes first.
+        keys |= {"author_rate": {"weekly_cap": 2}, "facts": {"matching": "words"}}
         calm = stocked(tmp_path / "calm", new_postgres_url(), 60, 60, **keys)
         calm.scan()
         return outcomes(calm), stocked(tmp_path / "shaken", url, 60, 60, **keys), Held(model)
@@ -128,6 +130,25 @@ def test_a_job_that_always_fails_is_set_aside_without_its_neighbours(
     assert "ValueError('a bug')" in scout.run("why", failed["id"]).stdout
     assert "Set a post aside" in worker.log
     assert scout.scan("acme buggy")["relevant"] == 1
+
+
+@pytest.mark.parametrize(
+    ("full", "told"),
+    [(["evaluations"], "Free some space"), (["evaluations", "job_reports"], "Their logs say why")],
+)
+def test_a_server_with_no_room_is_not_blamed_on_the_posts(
+    scout, configure, postgres_url, hire, distribute, full, told
+):
+    [worker] = hire(postgres_url)
+    refusal = "RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'"
+    sql(scout, f"CREATE FUNCTION no_room() {refusal}")
+    for table in full:
+        sql(scout, f"CREATE TRIGGER no_room BEFORE INSERT ON {table} EXECUTE FUNCTION no_room()")
+    assert told in distribute("acme one", "acme two", status=1).stderr
+    assert "Free some space" in worker.log
+    sql(scout, "DROP FUNCTION no_room CASCADE")
+    assert json.loads(distribute("acme one").stdout)["relevant"] == 2
+    assert sql(scout, "SELECT count(*) FROM evaluations") == [(2,)]
 
 
 def test_a_post_that_kills_workers_is_set_aside_for_good(

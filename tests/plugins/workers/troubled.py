@@ -10,7 +10,8 @@ from scout_core._registry import Registry
 
 class Trouble:
     @hookimpl
-    def scout_recorded(self, evaluations):
+    def scout_recorded(self, scan, statuses):
+        evaluations = scan.workspace.store.evaluations(list(statuses))
         texts = " ".join(each.post.text for each in evaluations)
         if "fatal" in texts:
             os.kill(os.getpid(), signal.SIGKILL)

@@ -52,7 +52,8 @@ class Feeder:
     def see_through(self, scan: Scan) -> None:
         """Return once the workers have tried all that waits now, or when none has been seen for
         `wait_seconds`."""
-        backlog = OrderedDict.fromkeys(self._best_first(scan, scan.waiting()))
+        offered = scan.waiting()
+        backlog = OrderedDict.fromkeys(self._best_first(scan, offered))
         self._attended_at, undone, trouble = time.monotonic(), len(backlog), ""
         with progress("Judging", undone) as advance:
             while undone:
@@ -68,10 +69,16 @@ class Feeder:
                     advance(undone - (undone := len(backlog) + len(self._in_hand)))
                     if undone and self._unattended_for() > self._settings.wait_seconds:
                         reason = "No worker is running. Start `scout worker`, and scan again."
-                        scan.postpone(Postponed(reason=reason, fault=True))
-                        self._workspace.count(postponed=undone)
+                        self._give_up(scan, undone, reason)
                         return
                 time.sleep(_POLL_SECONDS if undone else 0)
+        if unreported := set(scan.waiting()).intersection(offered):
+            reason = "The workers could not record all their work. Their logs say why."
+            self._give_up(scan, len(unreported), reason)
+
+    def _give_up(self, scan: Scan, undone: int, reason: str) -> None:
+        scan.postpone(Postponed(reason=reason, fault=True))
+        self._workspace.count(postponed=undone)
 
     def offer(self, scan: Scan, ids: Sequence[int]) -> None:
         """One turn of a watch, which offers again whatever still waits."""

@@ -3,7 +3,7 @@
 import socket
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from attrs import evolve
@@ -49,6 +49,20 @@ class Jobs:
 
     def do(self, work: Work, failures: int) -> None:
         """Raises if the job is to be tried again. A worker's death is one of its `failures`."""
+        before = self._home.counts()
+        try:
+            self._attempt(work, failures)
+        except ScoutError as error:
+            if isinstance(error, StoreError) and not failures:
+                log.warning("A job of scan %d failed: %s", work.scan_id, error)
+                raise  # It may only have lost its connection.
+            # This would have stopped a scan. It is no fault of the posts, which go on waiting.
+            reason = f"The worker on {socket.gethostname()} cannot do this scan's jobs: {error}"
+            counts = self._home.counts() - before + Counter(postponed=len(work.ids))
+            with suppress(StoreError):  # The feeder notices work that nobody accounts for.
+                self._report(work, counts, work.ids, [Postponed(reason=reason, fault=True)])
+
+    def _attempt(self, work: Work, failures: int) -> None:
         alone = len(work.ids) == 1
         if not alone and failures >= _TRIES_TOGETHER:
             # One post may be to blame, and should not take the rest with it.
@@ -58,29 +72,20 @@ class Jobs:
         else:
             try:
                 self._assess(work)
+            except ScoutError:
+                raise
             except Exception as error:
-                cause = str(error) if isinstance(error, ScoutError) else repr(error)
                 log.debug("a job failed", exc_info=True)
-                log.warning("A job of scan %d failed: %s", work.scan_id, cause)
+                log.warning("A job of scan %d failed: %r", work.scan_id, error)
                 if not alone or failures + 1 < _TRIES_ALONE:
                     raise
-                self._set_aside(work, f"Its job kept failing: {cause}", for_good=False)
+                self._set_aside(work, f"Its job kept failing: {error!r}", for_good=False)
 
     def _assess(self, work: Work) -> None:
-        before = self._home.counts()
-        try:
-            scan = Scan(self._workspace(work.terms), purpose=work.purpose)
-            scan.id = work.scan_id
-            scan.assess(work.ids)
-        except StoreError:
-            raise
-        except ScoutError as error:
-            # This would have stopped a scan. It is no fault of the posts, which go on waiting.
-            reason = f"The worker on {socket.gethostname()} cannot do this scan's jobs: {error}"
-            counts = self._home.counts() - before + Counter(postponed=len(work.ids))
-            self._report(work, counts, work.ids, [Postponed(reason=reason, fault=True)])
-        else:
-            self._report(work, scan.counts, scan.set_aside, scan.postponed)
+        scan = Scan(self._workspace(work.terms), purpose=work.purpose)
+        scan.id = work.scan_id
+        scan.assess(work.ids)
+        self._report(work, scan.counts, scan.set_aside, scan.postponed)
 
     def _workspace(self, terms: str) -> Workspace:
         if terms not in self._workspaces:
@@ -119,6 +124,8 @@ class Jobs:
         left: Collection[int],
         postponed: Sequence[Postponed] = (),
     ) -> None:
+        for each in postponed:
+            (log.error if each.fault else log.warning)("%s", each.reason)
         self._queue.db.insert(
             JobReports,
             feeder=work.feeder,
@@ -127,7 +134,5 @@ class Jobs:
             postponed=[[each.reason, each.fault] for each in postponed] or None,
             reported_at=self._home.now(),
         )
-        for each in postponed:
-            (log.error if each.fault else log.warning)("%s", each.reason)
         judged = plural(counts.get("judged", 0), "judgment")
         log.info("Scan %d: %s, %d relevant.", work.scan_id, judged, counts.get("relevant", 0))
