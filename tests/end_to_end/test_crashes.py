@@ -10,6 +10,7 @@ import signal
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import count
 from subprocess import TimeoutExpired
 
@@ -68,11 +69,16 @@ def stage(scout):
     return "judging" if waiting else "after" if finished else "finishing"
 
 
+def cap_files(kilobytes):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1024,) * 2)
+
+
 def assert_sound(scout):
     if (scout.root / "scout.db").exists():
         assert sql(scout, "PRAGMA integrity_check") == [("ok",)]
 
 
+@pytest.mark.timeout(75 * KILLS)
 def test_scans_killed_at_random_moments(fresh, calm):
     with loaded_scan(scout := fresh()) as scan:
         started = time.monotonic()
@@ -121,16 +127,21 @@ def test_a_scan_whose_server_restarts(tmp_path, own_postgres, calm):
 
 @pytest.mark.parametrize("kilobytes", [8, 600, 2000])
 def test_a_disk_that_fills(tmp_path, calm, kilobytes):
-    def cap_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1024,) * 2)
-
     scout = stocked(tmp_path / "full", "sqlite:///scout.db", POSTS, AUTHORS)
-    with Process(scout.root, "scan", preexec_fn=cap_files) as scan:
+    with Process(scout.root, "scan", preexec_fn=partial(cap_files, kilobytes)) as scan:
         scan.finish(status=1)
         assert "Check that the disk has room" in scan.log
     assert_sound(scout)
     scout.scan()
     assert final_rows(scout) == calm
+
+
+def test_a_backup_with_no_room_leaves_no_file(tmp_path):
+    (scout := stocked(tmp_path / "full", "sqlite:///scout.db", POSTS, AUTHORS)).scan()
+    with Process(scout.root, "store", "backup", preexec_fn=partial(cap_files, 100)) as backup:
+        backup.finish(status=1)
+        assert "cannot write the backup" in backup.log
+    assert list(scout.root.glob("*backup*")) == []
 
 
 @pytest.mark.parametrize("used", [False, True], ids=["new", "used"])

@@ -1,5 +1,6 @@
 """peewee's PostgreSQL connection, made to give the answers that SQLite gives."""
 
+import logging
 from typing import Any, ClassVar, cast
 
 import peewee
@@ -16,6 +17,9 @@ _SESSION = (
     "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; "
     "SET tcp_keepalives_count = 3; SET tcp_user_timeout = '60s'"
 )
+
+# It warns of its own tidying up after an error, which is raised and explained anyway.
+logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class _NumberLoader(Loader):

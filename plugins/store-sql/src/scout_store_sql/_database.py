@@ -73,7 +73,8 @@ class Database(ABC):
         except StoreError as error:
             raise StoreError(f"cannot write the backup {destination}: {error}") from error
         finally:
-            partial.unlink(missing_ok=True)
+            for litter in (partial, partial.with_name(f"{partial.name}-journal")):
+                litter.unlink(missing_ok=True)
 
     def backups(self) -> list[Path]:
         """The copies that `back_up` has left in its default place."""
