@@ -8,12 +8,13 @@ process, and the workers, each a process of its own, have already done a job.
 It also times how long a judgment holds the store's write lock, which bounds what any number of
 workers can do.
 
-    .ci/postgres ./run python -m benchmarks.workers
+It starts a throw-away PostgreSQL server, unless SCOUT_POSTGRES_URL names one.
 """
 
 import argparse
 import json
 import os
+import sys
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -25,7 +26,7 @@ from scout_core import prepare_scan
 from scout_core.testing import Sandbox
 from scout_store_sql.api import sql_store
 from tests.plugins.llm.standin import StandIn
-from tests.processes import FACTS, QUESTION, Process
+from tests.processes import FACTS, QUESTION, ROOT, Process
 from tests.stores import empty_schema
 
 TARGET, AIM = 3.2, 3.8
@@ -85,6 +86,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--posts", type=int, default=1600)
     count = parser.parse_args().posts
+    if "SCOUT_POSTGRES_URL" not in os.environ:
+        os.environ.setdefault("SCOUT_POSTGRES_FSYNC", "on")  # As a real server has it.
+        os.execl(launcher := ROOT / ".ci/postgres", launcher, sys.executable, *sys.orig_argv[1:])
     one, four = (posts_a_second(count, workers) for workers in (1, 4))
     print(f"1 worker:  {one:5.1f} posts/s (baseline, {count} posts)")
     print(f"4 workers: {four:5.1f} posts/s, {four / one:.2f}x (target: {TARGET}x; aim: {AIM}x)")
