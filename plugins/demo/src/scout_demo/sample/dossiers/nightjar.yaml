@@ -25,7 +25,7 @@ facts:
   - id: self-hosting
     text: You can self-host Nightjar as a single Docker container.
     questions:
-      - Is there a tool that I can self-host with Docker?
+      - Is there a monitoring tool that I can self-host with Docker?
       - Can I self-host it on my own hardware?
       - Is there a Docker image?
 
