@@ -1,6 +1,6 @@
 from itertools import batched, count, islice
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from scout_core import Batch, Post
@@ -40,6 +40,7 @@ def poll(marks, now):
         max_size=8,
     )
 )
+@example([(0, [0, 62], None), (22, [], 1), (29, [0], 0), (11, [], None)])
 def test_nothing_is_lost_however_posts_are_dated_and_polls_cut_short(rounds):
     listing, marks, now, read = Numbers(), {}, 100, set()
     for elapsed, offsets, pages_until_killed in [*rounds, (0, [], None)]:

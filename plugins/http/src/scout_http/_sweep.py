@@ -39,7 +39,8 @@ def sweep(
         return
     mark = poll.marks.setdefault(name, {"floor": poll.since, "seen": {}})
     if "reached" in mark:
-        yield from _down_to_floor(listing, mark, poll.now, overlap)
+        # As of when it began: what has been posted since then lies above this pass.
+        yield from _down_to_floor(listing, mark, mark["began"], overlap)
     yield from _down_to_floor(listing, mark, poll.now, overlap)
 
 
@@ -61,7 +62,7 @@ def _down_to_floor(
         next_floor = _floor_under(seen, now, overlap)
         mark["seen"] = {key: at for key, at in seen.items() if at >= next_floor}
         if times := [at for at, _ in due.values() if at]:
-            mark["reached"] = min(times)
+            mark.update(reached=min(times), began=now)
         yield batch
     else:
         if next(pages, None):
@@ -69,6 +70,7 @@ def _down_to_floor(
             yield Batch(gaps=(f"only the newest {_MAX_PAGES:,} pages since {start} were read",))
     mark["floor"] = max(floor, _floor_under(mark["seen"], now, overlap))
     mark.pop("reached", None)
+    mark.pop("began", None)
 
 
 def _floor_under(seen: dict[str, float], now: float, overlap: float) -> float:
