@@ -15,6 +15,7 @@ from scout_core import Query
 from scout_store_sql import SCHEMA
 from tests.loopback import Response, no_waiting  # noqa: F401
 from tests.plugins.embedding.tiny import tiny_model
+from tests.plugins.grading.world import give
 from tests.plugins.llm.standin import StandIn
 from tests.plugins.notify.support import Receiver
 from tests.plugins.source_bluesky.jetstream import Jetstream
@@ -52,7 +53,7 @@ def grades(scout, config):
     yield
     correct(scout)
     scout.run("grade", "exclude", id := sentinel_row(scout)["id"], "--reason", EDIT)
-    scout.run("grade", "include", id)
+    scout.run("grade", "restore", id)
     scout.scan()  # This one pins a snapshot of the grades.
     assert {"grades", "grade_texts", "grade_usage_overrides", "feedback_texts"} <= places(scout)
     yield
@@ -120,6 +121,7 @@ def approvals(scout, config):
 def parent_assessments(scout, config):
     yield
     [reply] = (row for row in scout.rows("list", "--all") if row["text"] == REPLY)
+    give(scout, {"evaluation_id": reply["id"], "relevant": True})
     without = ["--without-parent-relevance", "relevant", "--without-parent-posture", "abstain"]
     by = ["--assessor", "ada", "--explanation", f"Its parent says {TEXT}."]
     scout.run("phase1", "parent-change", reply["id"], *without, *by)
@@ -143,8 +145,9 @@ def job_reports(scout, config):
     """The row that a worker leaves for a scan that was killed before it could read it."""
     yield
     postponed = json.dumps([[f"The model cannot read {TEXT}.", True]])
-    columns = '(feeder, counts, "left", postponed)'
-    sql(scout, f"INSERT INTO job_reports {columns} VALUES ('a', '{{}}', '[]', ?)", postponed)
+    columns = '(feeder, counts, "left", postponed, reported_at)'
+    values = "SELECT 'a', '{}', '[]', ?, MAX(stored_at) FROM posts"
+    sql(scout, f"INSERT INTO job_reports {columns} {values}", postponed)
     yield
 
 
