@@ -16,6 +16,8 @@ from .._registry import Registry
 from .._workspace import Workspace
 from ._fakes import Clock
 
+_INSTALLED: dict[object, Registry] = {}
+
 
 class Sandbox:
     """Has every installed plugin but those named in `without`, and the objects in `plugins`.
@@ -74,10 +76,11 @@ class Sandbox:
 
     def _registry(self) -> Registry:
         """Finding plugins costs more than most commands do, so it waits for a reason."""
+        known = self._registries if self.plugins else _INSTALLED
         key = (*map(id, self.plugins), *self.without, *sys.path)
-        if key not in self._registries:
-            self._registries[key] = Registry(self.plugins, self.without)
-        return self._registries[key]
+        if key not in known:
+            known[key] = Registry(self.plugins, self.without)
+        return known[key]
 
     def close(self) -> None:
         self._opened.close()
