@@ -3,9 +3,11 @@
 import glob
 import threading
 from abc import ABC, abstractmethod
+from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import batched
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,6 +19,17 @@ from scout_core import StoreError
 from ._columns import History, Table, storable
 
 _VALUES_A_QUERY = 900
+
+
+def _values(fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]) -> list[list[Any]]:
+    converters = [(field.name, field.db_value) for field in fields]
+    return [storable([convert(row[name]) for name, convert in converters]) for row in rows]
+
+
+@lru_cache(maxsize=1024)
+def _row_type(columns: tuple[str, ...]) -> Any:
+    """peewee would compile a new class for every query, which takes longer than most queries."""
+    return namedtuple("Row", columns, rename=True)
 
 
 class Database(ABC):
@@ -163,7 +176,11 @@ class Database(ABC):
     def rows(self, query: Any) -> list[Any]:
         """What a query selects or returns, as named tuples."""
         with self.errors():
-            return list(query.namedtuples().execute(self.connection))
+            result = query.tuples().execute(self.connection)
+            names = [column[0] for column in result.cursor.description or ()]
+            rows = list(result)
+        names = getattr(result, "columns", names)  # A model's fields may have names of their own.
+        return list(map(_row_type(tuple(result.dedupe_columns(names)))._make, rows)) if rows else []
 
     def first(self, query: Any) -> Any:
         """The first row, or None."""
@@ -201,19 +218,26 @@ class Database(ABC):
 
     def insert(self, table: type[Table], **values: Any) -> Any:
         """Insert a row, and return its primary key."""
+        key: Any = table._meta.primary_key
+        statement, [row] = self._insertion(table, [values])
         with self._in_transaction():
-            return self.rows(table.insert(**values).returning(table._meta.primary_key))[0][0]
+            [(id,)] = self.run(f'{statement} RETURNING "{key.column_name}"', row).fetchall()
+        return id
 
     def insert_many(self, table: type[Table], rows: Sequence[Mapping[str, Any]]) -> None:
         """Insert rows that all have the same keys. Several times as fast as peewee's own."""
-        if not rows:
-            return
+        if rows:
+            self._execute_many(*self._insertion(table, rows))
+
+    def _insertion(
+        self, table: type[Table], rows: Sequence[Mapping[str, Any]]
+    ) -> tuple[str, list[list[Any]]]:
         defaults = {field.name: value for field, value in table._meta.defaults.items()}
         fields = [table._meta.fields[name] for name in {**defaults, **rows[0]}]
         columns = ", ".join(f'"{field.column_name}"' for field in fields)
         slots = ", ".join(self.connection.param for _ in fields)
         statement = f'INSERT INTO "{table._meta.table_name}" ({columns}) VALUES ({slots})'
-        self._execute_many(statement, fields, [{**defaults, **row} for row in rows])
+        return statement, _values(fields, [{**defaults, **row} for row in rows])
 
     def append(self, table: type[Table], rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """`insert_many` into a table with an `Id`, and return the new ids in order."""
@@ -233,13 +257,9 @@ class Database(ABC):
         fields = [table._meta.fields[name] for name in rows[0] if name != key.name]
         changes = ", ".join(f'"{field.column_name}" = {slot}' for field in fields)
         statement = f'UPDATE "{table._meta.table_name}" SET {changes} WHERE "{key.name}" = {slot}'
-        self._execute_many(statement, [*fields, key], rows)
+        self._execute_many(statement, _values([*fields, key], rows))
 
-    def _execute_many(
-        self, statement: str, fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]
-    ) -> None:
-        converters = [(field.name, field.db_value) for field in fields]
-        values = [storable([convert(row[name]) for name, convert in converters]) for row in rows]
+    def _execute_many(self, statement: str, values: Sequence[Sequence[Any]]) -> None:
         with self._in_transaction():
             self.connection.cursor().executemany(statement, values)
 
