@@ -8,15 +8,21 @@ leaves nothing to clean up: its last calls stay counted, and may well have been 
 from datetime import UTC, datetime
 from typing import Self
 
-from attrs import asdict, frozen
-from peewee import EXCLUDED
+from attrs import frozen
 
 from scout_chat.api import ModelSettings, Prompt, Tokens
 from scout_core import canonical_json
 from scout_store_sql.api import Database
 
 from ._settings import Budget, Limits
-from ._tables import ModelSpending
+
+# Spelt out, since every call runs them under the write lock, and peewee is slow to build them.
+_SPENT = "SELECT calls, tokens, usd FROM model_spending WHERE period = ?"
+_CHARGE = """
+INSERT INTO model_spending AS was (period, calls, tokens, usd) VALUES (?, ?, ?, ?), (?, ?, ?, ?)
+ON CONFLICT (period) DO UPDATE SET calls = was.calls + excluded.calls,
+    tokens = was.tokens + excluded.tokens, usd = was.usd + excluded.usd
+"""
 
 _CHAT_MARKUP_TOKENS = 200
 
@@ -62,8 +68,12 @@ def day_of(moment: datetime) -> str:
 
 
 def spent(db: Database, period: str) -> Spend:
-    row = db.first(ModelSpending.select().where(ModelSpending.period == period))
-    return Spend(row.calls, row.tokens, row.usd) if row else Spend()
+    rows = db.run(_in_dialect(db, _SPENT), [period]).fetchall()
+    return Spend(*rows[0]) if rows else Spend()
+
+
+def _in_dialect(db: Database, statement: str) -> str:
+    return statement.replace("?", db.connection.param)
 
 
 @frozen
@@ -88,9 +98,6 @@ class Purse:
         return ""
 
     def charge(self, amount: Spend) -> None:
-        table = ModelSpending
-        rows = [{"period": period, **asdict(amount)} for period in (self.scan, self.day)]
-        columns = (table.calls, table.tokens, table.usd)
-        sums = {column: column + getattr(EXCLUDED, column.name) for column in columns}
-        query = table.insert_many(rows).on_conflict(conflict_target=[table.period], update=sums)
-        self.db.execute(query)
+        """Call it inside a transaction."""
+        used = (amount.calls, amount.tokens, amount.usd)
+        self.db.run(_in_dialect(self.db, _CHARGE), [self.scan, *used, self.day, *used])
