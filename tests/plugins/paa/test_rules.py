@@ -5,10 +5,11 @@ from itertools import count
 
 import pytest
 from attrs import define
-from hypothesis import settings
+from hypothesis import seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -26,6 +27,7 @@ EVENTS = {
     "rejected": ["motion_proposed", "motion_rejected"],
     "executed": ["motion_proposed", "motion_approved", "position_changed"],
 }
+CAUSES = {"an operator", "edit", "rollback", "another model", "a failed review"}
 RECENT = st.sampled_from([-1, -1, -1, 0])
 
 
@@ -74,6 +76,13 @@ class Rules(RuleBasedStateMachine):
         self.scout.clock.advance(days=-days)
         yield
         self.scout.clock.advance(days=days)
+
+    @initialize(promoted=st.booleans())
+    def begin(self, promoted):
+        """Most rules bite only at hotl, which few random histories would reach for long."""
+        if promoted:
+            self.propose_and_approve()
+            self.draft("small", interrupted=False)
 
     @rule()
     def propose(self):
@@ -172,6 +181,11 @@ class Rules(RuleBasedStateMachine):
 @pytest.mark.slow
 def test_every_history_keeps_the_rules(tmp_path):
     reached, folders = set(), (tmp_path / str(number) for number in count())
-    limits = settings(max_examples=50, stateful_step_count=40)
-    run_state_machine_as_test(lambda: Rules(next(folders), reached), settings=limits)
-    assert reached == {"an operator", "edit", "rollback", "another model", "a failed review"}
+    limits = settings(max_examples=20, stateful_step_count=30)
+    # What one seed draws varies with the modules loaded, so go on until every cause was met.
+    for number in range(10):
+        machine = seed(number)(lambda: Rules(next(folders), reached))
+        run_state_machine_as_test(machine, settings=limits)
+        if reached == CAUSES:
+            break
+    assert reached == CAUSES

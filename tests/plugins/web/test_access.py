@@ -30,7 +30,7 @@ def state(scout):
 
 
 def sign_in(site, token, address="/login"):
-    [csrf_token] = Parsed(site.get("/login").text).values("value")
+    [csrf_token] = set(Parsed(site.get("/login").text).values("value"))
     return site.client.post(address, data={"token": token, "csrf_token": csrf_token})
 
 
