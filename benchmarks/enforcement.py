@@ -3,7 +3,8 @@
 Each scan is `scout scan --from FILE` in a new process, on a fresh copy of a workspace. The judge is
 `keywords`, the quickest, so that enforcement's share is at its largest. One post in ten gets a
 draft. The baseline does not load the paa plugin. The figure is each arm's least CPU time over the
-rounds, which take the arms in turn. A second baseline shows the noise.
+rounds, which take the arms in turn. A second baseline shows the noise. hitl can come out below
+the baseline, since drafts that wait are recorded together, and those that surface one by one.
 """
 
 import argparse

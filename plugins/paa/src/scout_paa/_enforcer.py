@@ -15,6 +15,7 @@ from scout_core import (
     sha256,
 )
 from scout_store_sql.api import sql_store
+from scout_store_sql.api import tables as core
 
 from . import _folder, _ledger, _setup
 from ._records import INBOUND, AutonomySettings, Position
@@ -75,7 +76,9 @@ class Enforcer:
         db = sql_store(self._workspace).db
         share = self._workspace.section(AutonomySettings).review_sample
         by_motion: dict[str, list[int]] = {}
-        for each in self._workspace.store.evaluations(surfaced):
+        table = core.Evaluations
+        projects = table.select(table.id, table.project).order_by(table.id)
+        for each in db.rows_in(projects, table.id, surfaced):
             if event := self._position(reading, each.project).event:
                 by_motion.setdefault(event.motion_id, []).append(each.id)
         for motion_id, ids in by_motion.items():
