@@ -57,6 +57,8 @@ def test_a_plugin_claims_a_section(scout):
         ("- a\n- b", "expected keys and values, not a list"),
         ("store: a\nstore: b", "line 2: the key 'store' is given twice"),
         ("sources:\n\t- a", "Indent with spaces"),
+        ("```yaml\nrelevance: keywords\n```", "code fence"),
+        ("relevance:\xa0keywords\ndrafter: facts", "no-break spaces"),
     ],
 )
 def test_a_bad_setting_names_its_cause(scout, text, cause):
@@ -85,3 +87,11 @@ def test_a_folder_that_is_no_workspace_is_left_alone(scout):
     (scout.root / "scout.yaml").unlink()
     assert "scout init" in scout.run("list", status=2).stderr
     assert list(scout.root.iterdir()) == []
+
+
+def test_a_components_name_may_be_typed_in_any_case(scout):
+    scout.dossier()
+    posts = scout.write("old.jsonl", '{"text": "acme"}')
+    source = {"plugin": "File", "url": str(posts)}
+    scout.configure(relevance="Keywords", drafter="FACTS", critic="None", sources=[source])
+    assert scout.scan()["relevant"] == 1

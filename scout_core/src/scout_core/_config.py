@@ -22,7 +22,7 @@ from ._registry import Registry
 class SourceSettings:
     """One entry of `sources`. A source's plugin subclasses this to add its own keys."""
 
-    plugin: str
+    plugin: str = field(converter=str.lower)
     name: str = ""
     """Its cursor and health are kept under this name."""
     url: str = ""
@@ -60,9 +60,9 @@ def _named(sources: tuple[SourceSettings, ...]) -> tuple[SourceSettings, ...]:
 class Config:
     store: str = "sqlite:///scout.db"
     matcher: str = "keywords"
-    relevance: str = "embedding"
-    drafter: str = "facts"
-    critic: str = ""
+    relevance: str = field(default="embedding", converter=str.lower)
+    drafter: str = field(default="facts", converter=str.lower)
+    critic: str = field(default="", converter=str.lower)
     """Left out, the one that goes with the drafter. `none` means none."""
     required_gates: tuple[str, ...] = ("content_invariants", "author_rate")
     """Every installed gate runs. If one of these is not installed, drafts are blocked."""

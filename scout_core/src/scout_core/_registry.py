@@ -54,7 +54,8 @@ class Registry:
             self._manager.unregister(plugin)
             raise
         for component in components:
-            self._offers[component.kind.name, component.name].append(Offer(component, distribution))
+            key = component.kind.name, component.name.lower()
+            self._offers[key].append(Offer(component, distribution))
 
     def offers(self) -> list[Offer]:
         """Every component, rivals for one name included, by kind and name."""
@@ -66,7 +67,7 @@ class Registry:
     def find(self, kind: Kind[Any], name: str, choose: Mapping[str, str]) -> Component:
         """The one component of that name. `choose` maps `kind/name` to the distribution to use."""
         key = f"{kind.name}/{name}"
-        offers = self._offers.get((kind.name, name), [])
+        offers = self._offers.get((kind.name, name.lower()), [])
         if key in choose and offers:
             offers = [offer for offer in offers if offer.distribution == choose[key]]
             if not offers:

@@ -26,7 +26,7 @@ class Budget:
 class Routing:
     first: str = "embedding"
     """The judge that sees every post."""
-    low: float = field(default=0.1, validator=_SCORE)
+    low: float = field(default=0.08, validator=_SCORE)
     high: float = field(default=0.9, validator=_SCORE)
     """The model is asked about the posts that `first` scores from `low` to `high`."""
 

@@ -1,5 +1,6 @@
 """Reads YAML with every scalar left as it was typed: `no` is a word, and `1.10` is not `1.1`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,14 +33,19 @@ def read_yaml(path: Path) -> Any:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         if "nesting depth" in str(error.problem):  # The scanner reads ahead to a limit of its own.
             raise ConfigError(f"{path}, line {line}: {_TOO_DEEP}") from error
-        advice = "" if isinstance(error, _Refusal) else _SYNTAX_ADVICE
+        advice = "" if isinstance(error, _Refusal) else _syntax_advice(content)
         raise ConfigError(f"{path}, line {line}: {error.problem}{advice}") from error
 
 
-_SYNTAX_ADVICE = (
-    ". Indent with spaces, not tabs, and put straight quotes around text "
-    "that holds ': ' or starts with a symbol."
-)
+def _syntax_advice(content: bytes) -> str:
+    if re.search(rb"(?m)^```", content):
+        return ". Remove the Markdown code fence (```) around the file."
+    if re.search(rb"(?m)(:|^ *-?)\xc2\xa0", content):
+        return ". The file has no-break spaces, as text from a web page may; make them plain."
+    return (
+        ". Indent with spaces, not tabs, and put straight quotes around text "
+        "that holds ': ' or starts with a symbol."
+    )
 
 
 class _Refusal(yaml.MarkedYAMLError):
