@@ -14,6 +14,8 @@ from tests.plugins.evidence.world import leaks, verify
 from tools import reference
 from tools.reference import ROOT, TOUR, TREE, fixture, tour
 
+pytestmark = pytest.mark.sqlite
+
 MANIFEST = json.loads((ROOT / TREE / "reference-manifest.json").read_bytes())
 PRIVATE = {
     "question": "AcmeDB need a server",
