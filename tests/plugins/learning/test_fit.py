@@ -42,10 +42,12 @@ def test_slips_are_outvoted(fitted, seed):
     assert wanted_by(fitted(graded(200, "code", seed, slips=0.1))) == ["code"]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_change_of_interest_outweighs_a_longer_past(fitted, seed):
-    history = graded(600, "code", seed) + graded(100, "game", seed + 10)
-    assert wanted_by(fitted(history)) == ["game"]
+@pytest.mark.parametrize("since", [100, 300, 900])
+def test_the_past_never_creeps_back_after_a_change_of_interest(fitted, since):
+    past = graded(600, "code", 0)
+    scorer = fitted(past + graded(since, "game", 1))
+    assert wanted_by(scorer) == ["game"]
+    assert max(scorer.scores(PROBES["code"])) < 0.2
 
 
 @pytest.mark.parametrize("answer", [True, False])

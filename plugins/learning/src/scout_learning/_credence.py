@@ -13,9 +13,10 @@ _HALF_LIFE = 1000
 _RECENT_HALF_LIFE = 50
 _WRONG_WHEN_NEW, _WRONG_WHEN_OLD = 0.1, 0.3
 
-_ERAS = (25, 50, 100, 200, 400)
+_ERAS = [round(25 * 2 ** (step / 2)) for step in range(14)]
+_MEMORY = 3200
+"""A change of interest that is older than this has faded anyway."""
 _BYGONE = 0.02
-_TRIAL = 40
 _CLEARLY_BETTER = 3.0  # In log likelihood: 20 to 1.
 
 
@@ -27,7 +28,7 @@ def counts_of(graded: Features, priors: Floats, truths: Floats) -> Floats:
     if not counts.any():
         return counts
     counts *= 0.5 ** (ages / _HALF_LIFE)
-    start = max(0, len(truths) - 2 * max(_ERAS))
+    start = max(0, len(truths) - _MEMORY)
     if era := _era(graded.rows_from(start), priors[start:], truths[start:], counts[start:]):
         counts[ages >= era] *= _BYGONE
 
@@ -42,24 +43,26 @@ def counts_of(graded: Features, priors: Floats, truths: Floats) -> Floats:
 def _era(graded: Features, priors: Floats, truths: Floats, counts: Floats) -> int | None:
     """If interests have changed, about how many grades have been given since.
 
-    Every second one of the newest grades is held out. Interests have changed if the whole history
-    predicts those badly, and a recent part of it predicts them clearly better.
+    Every second grade is held out. Interests have changed if a recent era's own grades predict
+    its held-out ones clearly better than the whole history does. The longer an era has lasted, the
+    more there are to show it, so the past does not creep back.
     """
-    ages = np.arange(len(truths))[::-1]
-    held_out = (ages < _TRIAL) & (ages % 2 == 0)
-    eras = [era for era in _ERAS if era < len(truths)]
-    if not eras or _rarer(truths[held_out]) < _FEWEST_OF_EACH:
-        return None
+    held_out = np.arange(len(truths))[::-1] % 2 == 0
 
-    def loss(era: int) -> float:
-        within = counts * ~held_out * np.where(ages < era, 1, _BYGONE)
-        agreement = _agreement(graded, priors, truths, within)[held_out]
-        return float(-np.log(0.05 + 0.9 * agreement).sum())
+    def losses(era: int) -> Floats:
+        start = len(truths) - era
+        seen = (counts * ~held_out)[start:]
+        agreement = _agreement(graded.rows_from(start), priors[start:], truths[start:], seen)
+        return np.where(held_out[start:], -np.log(0.05 + 0.9 * agreement), 0)
 
-    if (unchanged := loss(len(truths))) < 0.5 * held_out.sum():
-        return None
-    least, era = min((loss(era), era) for era in eras)
-    return era if least < unchanged - _CLEARLY_BETTER else None
+    unchanged = losses(len(truths))
+    gains = {
+        era: float(unchanged[-era:].sum() - losses(era).sum())
+        for era in _ERAS
+        if era < len(truths) and _rarer(truths[-era:][held_out[-era:]]) >= _FEWEST_OF_EACH
+    }
+    best = max(gains, key=gains.__getitem__, default=None)
+    return best if best and gains[best] > _CLEARLY_BETTER else None
 
 
 def _agreement(graded: Features, priors: Floats, truths: Floats, counts: Floats) -> Floats:

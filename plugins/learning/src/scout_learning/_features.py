@@ -63,7 +63,7 @@ class Features:
         """A number for each row, which to the last bit depends on that row alone."""
         sparse = np.bincount(self._rows, self._values * weights[self._columns], len(self._dense))
         dense = np.einsum("ij,j->i", self._dense, weights[self._terms :].astype(np.float32))
-        return np.add(sparse, dense, dtype=np.float64)
+        return np.asarray(sparse + dense, np.float64)
 
     def summed(self, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
         """The sum of the rows, each times its amount."""
