@@ -43,7 +43,7 @@ requests:
     split, and each round's probes from the test split.
   novelty: No probe is ever judged to the house. Midway, the other crisis becomes the one of interest,
     with no notice, so 60% of tweets change their label.
-  seed: 1
+  seed: 2
   histories: 30
 horizon: {eras: 2, rounds_per_era: 5, requests_per_round: 60, probes_per_round: 150}
 budget: {rounds_to_learn: 4, calls: 6000, seconds: 1800, cost: 0}
