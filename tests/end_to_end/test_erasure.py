@@ -112,7 +112,8 @@ def searches(scout, config):
 def approvals(scout, config):
     scout.run("paa", "activate", "inbound_reply_surfacing")
     yield
-    assert (row := sentinel_row(scout))["status"] == "pending"
+    row = sentinel_row(scout)
+    assert row["status"] == "pending"
     scout.run("review", "approve", row["id"])
     yield
     assert "zq" not in scout.run("paa", "export").stdout

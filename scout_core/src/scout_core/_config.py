@@ -18,11 +18,15 @@ from ._records.posts import canonical_json, sha256
 from ._registry import Registry
 
 
+def _any_case(name: str) -> str:
+    return name.lower()
+
+
 @frozen(kw_only=True)
 class SourceSettings:
     """One entry of `sources`. A source's plugin subclasses this to add its own keys."""
 
-    plugin: str = field(converter=str.lower)
+    plugin: str = field(converter=_any_case)
     name: str = ""
     """Its cursor and health are kept under this name."""
     url: str = ""
@@ -60,9 +64,9 @@ def _named(sources: tuple[SourceSettings, ...]) -> tuple[SourceSettings, ...]:
 class Config:
     store: str = "sqlite:///scout.db"
     matcher: str = "keywords"
-    relevance: str = field(default="embedding", converter=str.lower)
-    drafter: str = field(default="facts", converter=str.lower)
-    critic: str = field(default="", converter=str.lower)
+    relevance: str = field(default="embedding", converter=_any_case)
+    drafter: str = field(default="facts", converter=_any_case)
+    critic: str = field(default="", converter=_any_case)
     """Left out, the one that goes with the drafter. `none` means none."""
     required_gates: tuple[str, ...] = ("content_invariants", "author_rate")
     """Every installed gate runs. If one of these is not installed, drafts are blocked."""

@@ -15,10 +15,10 @@ _PASSAGE_TOKENS = 126  # With its two markers, the length that MiniLM was traine
 _MOST_THREADS = 8
 
 
-def unit(vectors: Vectors) -> Vectors:
+def unit(vectors: NDArray[np.floating]) -> Vectors:
     """Scale to length 1, along the last axis. Zero stays zero."""
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, np.float32(1e-9)), np.float32)
 
 
 class Encoder:

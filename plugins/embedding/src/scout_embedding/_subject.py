@@ -170,5 +170,4 @@ def _less_chatter(vectors: Vectors, chatter: Vectors) -> Vectors:
 
 
 def _mean(vectors: Vectors) -> Vectors:
-    total: Vectors = vectors.sum(axis=0)
-    return total / max(len(vectors), 1)
+    return np.asarray(vectors.sum(axis=0) / max(len(vectors), 1), np.float32)

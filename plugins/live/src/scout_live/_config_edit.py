@@ -56,8 +56,8 @@ def _edit(text: str, item: str) -> tuple[int, int, str]:
     # What is left is one source written without a list, or a spelling of null.
     if isinstance(value, yaml.MappingNode) and not value.flow_style:
         indent, end = " " * value.start_mark.column, _next_line(text, end)
-        first = "  ".join(text[start:end].splitlines(keepends=True)).replace("\r\n", "\n")
-        return start, end, f"- {first}{indent}- {item}\n"
+        only = "  ".join(text[start:end].splitlines(keepends=True)).replace("\r\n", "\n")
+        return start, end, f"- {only}{indent}- {item}\n"
     kept = [text[start:end]] if yaml.safe_load(text[start:end]) else []
     return start, end, f"[{', '.join([*kept, item])}]"
 
