@@ -42,7 +42,11 @@ def test_slips_are_outvoted(fitted, seed):
     assert wanted_by(fitted(graded(200, "code", seed, slips=0.1))) == ["code"]
 
 
-@pytest.mark.parametrize("since", [100, 300, 900])
+def test_a_change_of_interest_outweighs_a_longer_past(fitted):
+    assert wanted_by(fitted(graded(600, "code", 0) + graded(100, "game", 1))) == ["game"]
+
+
+@pytest.mark.parametrize("since", [150, 300, 900])
 def test_the_past_never_creeps_back_after_a_change_of_interest(fitted, since):
     past = graded(600, "code", 0)
     scorer = fitted(past + graded(since, "game", 1))
