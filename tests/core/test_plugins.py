@@ -58,6 +58,11 @@ def test_the_catalog_knows_where_everything_that_a_user_names_comes_from(scout):
             "from scout_core import hookimpl\n@hookimpl\ndef scout_componets(): ...",
             "scout_componets",
         ),
+        (
+            "mistaken",
+            "from scout_core import hookimpl\n@hookimpl\ndef scout_after_scan(scam): ...",
+            "scam",
+        ),
     ],
 )
 def test_a_broken_plugin_is_reported_and_the_rest_work(

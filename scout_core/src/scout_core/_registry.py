@@ -48,11 +48,7 @@ class Registry:
         components = list(getattr(plugin, "scout_components", tuple)())
         if hasattr(plugin, "scout_hookspecs"):
             self._manager.add_hookspecs(plugin.scout_hookspecs())
-        try:
-            self._manager.register(plugin)
-        except pluggy.PluginValidationError:
-            self._manager.unregister(plugin)
-            raise
+        self._manager.register(plugin)
         for component in components:
             key = component.kind.name, component.name.lower()
             self._offers[key].append(Offer(component, distribution))
