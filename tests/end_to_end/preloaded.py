@@ -7,6 +7,6 @@ from scout_core._registry import Registry
 
 if __name__ == "__main__":
     shell = Shell(Registry())
-    import_module("scout_store_postgres.api")
+    import_module("scout_store_postgres.internal")
     print(flush=True)
     shell.main(prog_name="scout")

@@ -5,7 +5,7 @@ import pytest
 
 from scout_core import Case, Post, Query
 from scout_core.testing import DrafterSuite
-from scout_facts.api import nearest_facts, unanswered
+from scout_facts.internal import nearest_facts, unanswered
 from tests.plugins.embedding.tiny import tiny_model
 from tests.plugins.facts.support import ASKS_FOR_NO_SERVER, FACTS, KEYS, NO_SERVER
 

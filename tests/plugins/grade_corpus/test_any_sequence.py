@@ -12,14 +12,8 @@ from scout_core import Scan, ScoutError
 from scout_core.testing import Sandbox
 from scout_grade_corpus import _repairs
 from scout_grade_corpus._findings import convergence, corruption
-from scout_grading.api import (
-    Submission,
-    eligible_grades,
-    pinned,
-    read_grades,
-    snapshot,
-    state_manager,
-)
+from scout_grading.api import Submission, eligible_grades, pinned, snapshot, state_manager
+from scout_grading.internal import read_grades
 from scout_store_sql.api import sql_store
 from tests.plugins.grading.world import ACCEPT, Pupil, populate, tone
 

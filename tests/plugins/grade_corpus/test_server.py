@@ -3,7 +3,7 @@
 import pytest
 
 from scout_grade_corpus import _commands
-from scout_grading.api import read_grades
+from scout_grading.internal import read_grades
 from tests.plugins.grade_corpus.corpus import audit
 from tests.plugins.grading.world import ACCEPT, give, populate
 from tests.stores import sql

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scout_core import Dossier, Hits, Keyword, Post
 from scout_keywords._matcher import KeywordMatcher
-from scout_keywords.api import Finder, fold
+from scout_keywords.internal import Finder, fold
 
 
 def matcher_of(*keywords):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import evolve
 
 from scout_core import Dossier, Fact, Workspace
-from scout_grading.api import offered_phrasings
+from scout_grading.internal import offered_phrasings
 
 from ._candidates import Candidate, Origin, read_candidates
 from ._claims import Claim, fresh_id

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import frozen
 
 from scout_core import Case, Dossier, Evaluation, Query, Status, Workspace
-from scout_facts.api import embedder_for_facts, terms, unanswered
+from scout_facts.internal import embedder_for_facts, terms, unanswered
 from scout_grading.api import standing_grades
 from scout_store_sql.api import sql_store
 from scout_store_sql.api import tables as core

@@ -10,7 +10,7 @@ from attrs import asdict
 
 from scout_core import ConfigError, Workspace, plural
 from scout_grading.api import Rate
-from scout_paa.api import all_declarations
+from scout_paa.internal import all_declarations
 from scout_paa_records.api import (
     Criterion,
     Mandate,

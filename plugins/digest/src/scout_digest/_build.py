@@ -7,7 +7,7 @@ from itertools import chain
 from attrs import evolve
 
 from scout_core import Evaluation, Query, Status, Workspace
-from scout_keywords.api import fold
+from scout_keywords.internal import fold
 
 from ._entries import entry_of, one_line
 from ._records import Digest, Project

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from attrs import evolve
 
 from scout_core import Dossier, Draft, Evaluation, Status, printable
-from scout_keywords.api import Finder
+from scout_keywords.internal import Finder
 
 from ._records import Copy, Entry, Excerpt
 

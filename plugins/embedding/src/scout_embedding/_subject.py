@@ -7,7 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from scout_core import Case, Dossier
-from scout_keywords.api import Finder
+from scout_keywords.internal import Finder
 
 from ._chatter import CHATTER
 from ._embedder import Embedder

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from scout_core import ConfigError, ScoutError, Workspace, log, pass_workspace, plural, say
-from scout_grading.api import Graded, StateManager, read_grades
+from scout_grading.api import Graded, StateManager
+from scout_grading.internal import read_grades
 
 from . import _repairs
 from ._findings import Findings, convergence, corruption

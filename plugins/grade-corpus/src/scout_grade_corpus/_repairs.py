@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from scout_core import ScoutError
-from scout_grading.api import InvalidGrades, StateManager, Submission, read_grades
+from scout_grading.api import InvalidGrades, StateManager, Submission
+from scout_grading.internal import read_grades
 from scout_store_sql.api import Database
 
 from ._findings import Findings, classes_of, corruption, counted, evaluation_ids

@@ -3,20 +3,11 @@
 from ._contract import SCHEMA_VERSION, Detail, Dimension, causal_form, grade_schema
 from ._explain import summary
 from ._figures import Figures, ProjectFigures, Rate, figures, random_sample
-from ._phrasings import Phrasing, offered_phrasing, offered_phrasings
+from ._phrasings import Phrasing, offered_phrasing
 from ._pinned import Label, Selection, Snapshot, labels, pinned, selection, snapshot
 from ._queue import Queued, queue
-from ._reading import (
-    Revision,
-    all_grades,
-    eligible_grades,
-    grades_of,
-    history,
-    read_grades,
-    revisions_of,
-    standing_grades,
-)
-from ._records import Graded, Subject, eligible
+from ._reading import Revision, all_grades, eligible_grades, grades_of, history, standing_grades
+from ._records import Graded, eligible
 from ._selection import Item, Learner
 from ._settings import learning_notice
 from ._submissions import GradeConflict, InvalidGrades, Submission
@@ -24,11 +15,43 @@ from ._tables import Grades
 from ._writer import StateManager, state_manager
 
 __all__ = [
-    "SCHEMA_VERSION", "Detail", "Dimension", "Figures", "GradeConflict", "Graded", "Grades",
-    "InvalidGrades", "Item", "Label", "Learner", "Phrasing", "ProjectFigures", "Queued", "Rate",
-    "Revision", "Selection", "Snapshot", "StateManager", "Subject", "Submission", "all_grades",
-    "causal_form", "eligible", "eligible_grades", "figures", "grade_schema", "grades_of", "history",
-    "labels", "learning_notice", "offered_phrasing", "offered_phrasings", "pinned", "queue",
-    "random_sample", "read_grades", "revisions_of", "selection", "snapshot", "standing_grades",
-    "state_manager", "summary",
-]  # fmt: skip
+    "SCHEMA_VERSION",
+    "Detail",
+    "Dimension",
+    "Figures",
+    "GradeConflict",
+    "Graded",
+    "Grades",
+    "InvalidGrades",
+    "Item",
+    "Label",
+    "Learner",
+    "Phrasing",
+    "ProjectFigures",
+    "Queued",
+    "Rate",
+    "Revision",
+    "Selection",
+    "Snapshot",
+    "StateManager",
+    "Submission",
+    "all_grades",
+    "causal_form",
+    "eligible",
+    "eligible_grades",
+    "figures",
+    "grade_schema",
+    "grades_of",
+    "history",
+    "labels",
+    "learning_notice",
+    "offered_phrasing",
+    "pinned",
+    "queue",
+    "random_sample",
+    "selection",
+    "snapshot",
+    "standing_grades",
+    "state_manager",
+    "summary",
+]

@@ -8,7 +8,8 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from scout_core import Case
-from scout_embedding.api import Vectors, stems
+from scout_embedding.api import Vectors
+from scout_embedding.internal import stems
 
 type Terms = dict[str, float]
 

@@ -6,8 +6,9 @@ import numpy as np
 from attrs import frozen
 
 from scout_core import Case, Dossier, Hits, Matcher, Post
-from scout_embedding.api import Embedder, Reader
-from scout_keywords.api import KeywordMatcher
+from scout_embedding.api import Embedder
+from scout_embedding.internal import Reader
+from scout_keywords.internal import KeywordMatcher
 
 from ._credence import counts_of
 from ._features import Features, terms_of

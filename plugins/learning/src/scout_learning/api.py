@@ -1,6 +1,5 @@
 """The public names of the learning plugin. docs/learning.md has an example."""
 
-from ._rescore import rescore_posts
 from ._scorer import Example, Scorer, fit
 
-__all__ = ["Example", "Scorer", "fit", "rescore_posts"]
+__all__ = ["Example", "Scorer", "fit"]

@@ -101,7 +101,7 @@ class Prompter:
         cited = [fact for id in (draft.fact_ids if draft else ()) if (fact := dossier.fact(id))]
         nearest: Sequence[Fact] = dossier.facts
         if len(nearest) > count:  # Only a large dossier is worth loading an embedding model for.
-            from scout_facts.api import nearest_facts
+            from scout_facts.internal import nearest_facts
 
             nearest = nearest_facts(self._workspace, case, count)
         return list(dict.fromkeys([*cited, *nearest]))[:count]

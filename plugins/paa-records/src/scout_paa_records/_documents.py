@@ -8,7 +8,8 @@ from paa_runtime import CURRENT_OPERATING_SCHEMA
 
 from scout_core import Evaluation, Identity, Profile, Status, canonical_json, sha256
 from scout_grading.api import SCHEMA_VERSION, Graded
-from scout_paa.api import AutonomyEvent, setup_of
+from scout_paa.api import AutonomyEvent
+from scout_paa.internal import setup_of
 
 from ._mandates import Document, Mandate, evaluator_of
 

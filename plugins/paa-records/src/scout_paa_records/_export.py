@@ -11,7 +11,8 @@ from paa_runtime import compute_sha256
 from scout_core import ConfigError, Workspace, parse_time
 from scout_grading.api import grades_of
 from scout_llm.api import calls
-from scout_paa.api import INBOUND, all_declarations, events
+from scout_paa.api import INBOUND, events
+from scout_paa.internal import all_declarations
 from scout_store_sql.api import sql_store
 from scout_store_sql.api import tables as core
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from paa_contracts import EXAMPLES_ROOT
 
 from scout_core import ConfigError, Workspace
-from scout_paa.api import all_declarations
+from scout_paa.internal import all_declarations
 
 from ._conformance import example_rules
 from ._meaning import Rules

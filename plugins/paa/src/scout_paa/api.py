@@ -3,20 +3,35 @@
 from paa_runtime import AutonomyEvent, Motion
 
 from ._activation import activate, deactivate
-from ._bindings import Binding, bindings
 from ._evidence import keep_evidence, read_evidence
-from ._ledger import all_declarations
 from ._motions import approve, demote, events, motions, propose, reject
 from ._records import INBOUND, AutonomyError, Declaration, Position
 from ._review import Review, approve_draft, decline_draft, review_queue
-from ._runtime import resolve_actor
-from ._setup import setup_of
 from ._tasks import declarations, position, position_for, positions
 
 __all__ = [
-    "INBOUND", "AutonomyError", "AutonomyEvent", "Binding", "Declaration", "Motion", "Position",
-    "Review", "activate", "all_declarations", "approve", "approve_draft", "bindings", "deactivate",
-    "declarations", "decline_draft", "demote", "events", "keep_evidence", "motions", "position",
-    "position_for", "positions", "propose", "read_evidence", "reject", "resolve_actor",
-    "review_queue", "setup_of",
-]  # fmt: skip
+    "INBOUND",
+    "AutonomyError",
+    "AutonomyEvent",
+    "Declaration",
+    "Motion",
+    "Position",
+    "Review",
+    "activate",
+    "approve",
+    "approve_draft",
+    "deactivate",
+    "declarations",
+    "decline_draft",
+    "demote",
+    "events",
+    "keep_evidence",
+    "motions",
+    "position",
+    "position_for",
+    "positions",
+    "propose",
+    "read_evidence",
+    "reject",
+    "review_queue",
+]

@@ -18,7 +18,7 @@ from scout_core import (
     kinds,
     parse_time,
 )
-from scout_gates.api import RateSettings
+from scout_gates.internal import RateSettings
 from scout_grading.api import Graded, Rate
 from scout_paa.api import INBOUND
 from scout_paa_records.api import (

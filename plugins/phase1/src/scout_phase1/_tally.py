@@ -21,7 +21,7 @@ from scout_core import (
 )
 from scout_gates.api import check_draft
 from scout_grading.api import Graded, grades_of
-from scout_paa.api import setup_of
+from scout_paa.internal import setup_of
 from scout_paa_records.api import accepted, is_sound
 
 from . import REPORT

@@ -21,7 +21,7 @@ from scout_core import (
     say,
     say_json,
 )
-from scout_llm.api import model_phases
+from scout_llm.internal import model_phases
 
 from . import _replay
 from ._costs import read_catalog

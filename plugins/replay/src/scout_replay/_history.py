@@ -8,7 +8,8 @@ from itertools import batched
 from attrs import define, field, frozen
 
 from scout_core import Evaluation, Workspace, canonical_json, sha256
-from scout_grading.api import Graded, Revision, all_grades, eligible, revisions_of
+from scout_grading.api import Graded, Revision, all_grades, eligible
+from scout_grading.internal import revisions_of
 from scout_store_sql.api import sql_store, tables
 
 _STEP = 512

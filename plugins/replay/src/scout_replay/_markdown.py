@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scout_core import plural
-from scout_llm.api import dollars
+from scout_llm.internal import dollars
 
 from ._runs import NOT_RUN
 from ._summary import FEWEST_PAIRS, Json

@@ -21,7 +21,8 @@ from scout_core import (
     unstructure,
 )
 from scout_grading.api import Revision, Submission, state_manager
-from scout_llm.api import Budget, Call, Limits, calls, usage
+from scout_llm.api import Call, calls, usage
+from scout_llm.internal import Budget, Limits
 
 PURPOSE = "replay"
 

@@ -11,7 +11,7 @@ from attrs import field, frozen
 
 from scout_chat.api import Models
 from scout_core import ConfigError, Workspace, kinds, scratch_workspace
-from scout_llm.api import Prompting, model_phases
+from scout_llm.internal import Prompting, model_phases
 
 PHASES = ("relevance", "draft", "critic")
 

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
 
 from scout_core import ScoutError, StoreError, Workspace, log, plural, printable
-from scout_digest.api import OUTCOMES, excerpt, one_line, web_address
+from scout_digest.internal import OUTCOMES, excerpt, one_line, web_address
 from scout_grading.api import causal_form, summary
 
 from . import Hooks, Route

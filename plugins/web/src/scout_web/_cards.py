@@ -6,7 +6,8 @@ from typing import Any
 from attrs import frozen
 
 from scout_core import Dossier, Evaluation, Status, Violation, sha256
-from scout_digest.api import DigestSettings, Entry, entry_of
+from scout_digest.api import DigestSettings, Entry
+from scout_digest.internal import entry_of
 from scout_gates.api import check_text
 from scout_grading.api import Graded, grades_of, learning_notice, standing_grades, summary
 

@@ -11,7 +11,7 @@ import yaml
 from attrs import evolve
 
 from scout_core import ConfigError, Dossier, Post, ScoutError, read_yaml, structure
-from scout_digest.api import one_line
+from scout_digest.internal import one_line
 
 _editing = threading.Lock()
 

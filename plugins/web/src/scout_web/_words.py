@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
-from scout_keywords.api import Finder, fold
+from scout_keywords.internal import Finder, fold
 
 _TERM = re.compile(r'(-?)(?:["“”„]([^"“”„]*)["“”„]?|(\S+))')
 # Each of these is a word, so that a run of them is a phrase, which is found inside a longer run.

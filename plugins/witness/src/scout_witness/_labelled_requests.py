@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 from attrs import field, frozen, validators
 
-from scout_compare.api import read_folders
+from scout_compare.internal import read_folders
 from scout_core import ConfigError, Post, Workspace, structure
 
 from ._hashing import digest

@@ -14,7 +14,7 @@ from procrastinate.manager import JobManager
 from procrastinate.schema import SchemaManager
 
 from scout_core import Check, ConfigError, Workspace, plural
-from scout_store_postgres.api import Postgres
+from scout_store_postgres.internal import Postgres
 from scout_store_sql.api import SqlStore
 
 from ._settings import WorkerSettings

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from scout_core import Workspace, json_option, log, pass_workspace, plural
-from scout_paa.api import resolve_actor
+from scout_paa.internal import resolve_actor
 
 from .. import _collecting
 from .._candidates import Candidate, read_candidates
@@ -79,7 +79,7 @@ def propose(
 @pass_workspace
 def collect(workspace: Workspace, project: str | None, readme: Path | None, as_json: bool) -> None:
     """Make candidates of graded corrections and of `proposed_facts`. Each is taken once."""
-    from scout_llm.api import facts_in_readme
+    from scout_llm.internal import facts_in_readme
 
     projects, count = projects_meant(workspace, project), 0
     if readme and len(projects) != 1:

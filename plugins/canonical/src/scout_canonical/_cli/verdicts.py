@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import click
 
 from scout_core import Workspace, json_option, log, pass_workspace, say
-from scout_paa.api import resolve_actor
+from scout_paa.internal import resolve_actor
 from scout_paa_records.api import Report, prints_report
 
 from .. import _report

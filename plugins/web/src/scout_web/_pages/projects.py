@@ -5,7 +5,8 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request
 
 from scout_core import Check, Dossier, Query, ScoutError, kinds
-from scout_grading.api import figures, offered_phrasings
+from scout_grading.api import figures
+from scout_grading.internal import offered_phrasings
 
 from .._desk import Desk, current_desk
 from .._preview import LISTS, MOST_POSTS, preview, with_lists

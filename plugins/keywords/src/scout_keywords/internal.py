@@ -1,4 +1,4 @@
-"""Scout's rules for finding words, for plugins that search or highlight text."""
+"""For Scout's own plugins. Nothing here is public, or kept from one release to the next."""
 
 from ._finder import Finder
 from ._folding import fold

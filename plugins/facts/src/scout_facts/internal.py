@@ -1,4 +1,4 @@
-"""What other plugins may ask about facts."""
+"""For Scout's own plugins. Nothing here is public, or kept from one release to the next."""
 
 from typing import TYPE_CHECKING, cast
 

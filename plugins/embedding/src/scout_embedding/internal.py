@@ -1,0 +1,6 @@
+"""For Scout's own plugins. Nothing here is public, or kept from one release to the next."""
+
+from ._reader import Reader
+from ._wording import stems
+
+__all__ = ["Reader", "stems"]
