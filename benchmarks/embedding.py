@@ -53,6 +53,7 @@ def bare_model(texts, threads, batch):
     session = onnxruntime.InferenceSession(weights, options)
     tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.padding = None
+    encode = tokenizer.compile().encode
 
     def embed(rows):
         ids = np.array([row + [0] * (len(rows[-1]) - len(row)) for row in rows])
@@ -60,7 +61,7 @@ def bare_model(texts, threads, batch):
         return session.run(None, inputs)[0].mean(axis=1)
 
     started = time.perf_counter()
-    rows = sorted((tokenizer.encode(text).ids for text in texts), key=len)
+    rows = sorted((encode(text).ids for text in texts), key=len)
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(embed, batched(rows, batch)))
     return time.perf_counter() - started
