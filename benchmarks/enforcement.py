@@ -2,18 +2,21 @@
 
 Each scan is `scout scan --from FILE` in a new process, on a fresh copy of a workspace. The judge is
 `keywords`, the quickest, so that enforcement's share is at its largest. One post in ten gets a
-draft. The baseline does not load the paa plugin. The figure is each arm's least CPU time over the
-rounds, which take the arms in turn. A second baseline shows the noise. hitl can come out below
-the baseline, since drafts that wait are recorded together, and those that surface one by one.
+draft. The baseline does not load the paa plugin. A shared machine's speed drifts by more than the
+effect, so in each round the arms run at once, on one core. The figure is the median ratio of their
+CPU times, and a second baseline shows the noise. hitl can come out below the baseline, since drafts
+that wait are recorded together, and those that surface one by one.
 """
 
 import argparse
 import json
-import resource
+import os
 import shutil
 import subprocess
 import sys
+from operator import truediv
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from scout_core.testing import Sandbox
@@ -39,22 +42,25 @@ def make(root, arm):
     scout.close()
 
 
-def scan_seconds(folder, arm, drafts):
-    shutil.copytree(folder / arm, copy := folder / "copy")
+def start(folder, arm):
+    shutil.rmtree(copy := folder / f"copy of {arm}", ignore_errors=True)
+    shutil.copytree(folder / arm, copy)
     without = "scout-paa" if arm.startswith("baseline") else ""
     line = [sys.executable, "-c", SCAN, without, "-C", copy, "scan", "--from", "posts", "--json"]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    printed = subprocess.run(line, cwd=folder, check=True, capture_output=True).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    shutil.rmtree(copy)
-    assert json.loads(printed)["pending" if arm == "hitl" else "surfaced"] == drafts
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
+def cpu_seconds(process, arm, drafts):
+    counts = json.loads(process.stdout.read())
+    _, status, usage = os.wait4(process.pid, 0)
+    assert (status, counts["pending" if arm == "hitl" else "surfaced"]) == (0, drafts)
+    return usage.ru_utime + usage.ru_stime
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--posts", type=int, default=20_000)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     drafted = range(0, options.posts, 10)
     posts = (
@@ -66,12 +72,15 @@ def main():
         (folder := Path(name)).joinpath("posts").write_text("\n".join(map(json.dumps, posts)))
         for arm in ARMS:
             make(folder / arm, arm)
-        for arm in ARMS * options.rounds:
-            times[arm].append(scan_seconds(folder, arm, len(drafted)))
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        for _ in range(options.rounds):
+            for arm, process in [(arm, start(folder, arm)) for arm in ARMS]:
+                times[arm].append(cpu_seconds(process, arm, len(drafted)))
     print(f"{options.posts:,} posts, {options.rounds} rounds (target: under +5%)")
     for arm in ARMS:
-        least = min(times[arm])
-        print(f"{arm:<15} {least:6.2f} s  {least / min(times['baseline']) - 1:+.1%}")
+        ratio = median(map(truediv, times[arm], times["baseline"]))
+        print(f"{arm:<15} {median(times[arm]):6.2f} s  {ratio - 1:+.1%}")
 
 
 if __name__ == "__main__":
