@@ -3,8 +3,9 @@
 Method: 10,000 distinct posts are drawn from the labelled sets. None has a link or a mention, which
 Scout would skip and the baseline would not. Each scan is a new process on an empty workspace with
 default settings, less the time of a scan of ten posts, which is start-up. The baseline tokenises,
-runs and pools the same texts on all cores, by the faster of two ways: one text a call on a thread
-for each core, or batches of 32 sorted by length. Each figure is the best of `--repeats` runs.
+runs and pools the same texts on all cores, one text a call on a thread for each. A second takes
+batches of 32, sorted by length: that is faster, but a vector then depends on its neighbours, so
+Scout cannot do it. Each figure is the best of `--repeats` runs.
 
 A refit is `scout_learning.api.fit` on 10,000 grades of stored posts, whose vectors it reads from
 the store. Its baseline is the bare model on 1,000 posts.
@@ -67,10 +68,6 @@ def bare_model(texts, threads, batch):
     return time.perf_counter() - started
 
 
-def best_bare_model(texts):
-    return min(bare_model(texts, os.cpu_count(), 1), bare_model(texts, 1, 32))
-
-
 def workspace_for(root, projects):
     shutil.rmtree(root, ignore_errors=True)
     (root / "dossiers").mkdir(parents=True)
@@ -129,21 +126,24 @@ def main():
         _, _, again = scan(root, texts[:2000])
         runs = [
             (
-                best_bare_model(texts),
+                bare_model(texts, os.cpu_count(), 1),
+                bare_model(texts, 1, 32),
                 scan_less_start_up(root, projects[:10], texts),
                 scan_less_start_up(root, projects[:1], texts),
                 refit(root),
             )
             for _ in range(options.repeats)
         ]
-    bare, ten, one, fitting = map(min, zip(*runs, strict=True))
+    bare, in_batches, ten, one, fitting = map(min, zip(*runs, strict=True))
     print(f"bare ONNX    {count / bare:6,.0f} posts/s")
     print(f"1 project    {count / one:6,.0f} posts/s  {bare / one:.2f}x that (must 0.7, aim 0.9)")
+    print(f"{'':29}{in_batches / one:.2f}x that in batches, {count / in_batches:,.0f} posts/s")
     print(f"10 projects  {count / ten:6,.0f} posts/s  {one / ten:.2f}x that (must 0.6, aim 0.85)")
     print(f"peak memory  {memory:6,.0f} MB for 2,000 posts (under 400)")
     print(f"scanned again: {again['new']} new, {again.get('embedded', 0)} embedded")
     share = fitting / (bare / 10)
     print(f"refit on {count:,} grades: {fitting:.2f} s, {share:.2f}x embedding a tenth (under 1)")
+    print(f"{'':32}{fitting / (in_batches / 10):.2f}x that in batches")
 
 
 if __name__ == "__main__":

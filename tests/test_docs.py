@@ -1,6 +1,8 @@
 """The docs, checked against the code."""
 
 import re
+import subprocess
+import sys
 from inspect import signature
 from pathlib import Path
 
@@ -10,7 +12,6 @@ import pytest
 from scout_core import Dossier, SourceSettings, Workspace
 from scout_core._config import Config
 from scout_core._hooks import Hooks
-from tools import cli_reference
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -26,7 +27,10 @@ def anchors(path):
 
 
 def test_the_command_reference_is_current():
-    assert page("cli.md") == cli_reference.render(), "run tools/cli_reference.py"
+    # In a new process, since a command keeps the help option of the first context that it met.
+    line = [sys.executable, "-c", "from tools.cli_reference import render; print(render(), end='')"]
+    rendered = subprocess.check_output(line, cwd=ROOT, encoding="utf-8")
+    assert page("cli.md") == rendered, "run tools/cli_reference.py"
 
 
 @pytest.mark.parametrize("hook", [name for name in vars(Hooks) if name.startswith("scout_")])

@@ -7,6 +7,8 @@ from scout_llm.api import calls
 from tests.loopback import Response
 from tests.plugins.llm.standin import Asked
 
+pytestmark = pytest.mark.slow
+
 OVERFLOW = Response({"error": {"type": "exceed_context_size_error", "message": "Too long"}}, 400)
 
 

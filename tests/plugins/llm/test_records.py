@@ -7,6 +7,8 @@ from tests.loopback import Response
 from tests.plugins.llm.standin import FACTS
 from tests.stores import stored_bytes
 
+pytestmark = pytest.mark.slow
+
 PRICE = {"input": 10, "output": 50}
 
 

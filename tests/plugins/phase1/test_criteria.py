@@ -13,6 +13,8 @@ from scout_phase1.api import unreadiness
 from tests.plugins.phase1.fortnight import ACCEPT, FACTS, FAIL, QUESTION, Fortnight
 from tests.stores import sql
 
+pytestmark = pytest.mark.slow
+
 GRADES, RATE = "complete_schema_v3_grades", "accept_rate_lower_bound"
 PARENTS = "graded_bluesky_parent_context_change"
 

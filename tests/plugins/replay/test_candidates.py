@@ -9,6 +9,8 @@ from tests.plugins.grading.world import FAIL, give
 from tests.plugins.llm.standin import FACTS, server, stating, use  # noqa: F401
 from tests.plugins.replay.history import grade, replayed, scan
 
+pytestmark = pytest.mark.slow
+
 PRICE = {"input": 1, "output": 10}
 A_CALL = (400 * 1 + 20 * 10) / 1_000_000
 

@@ -11,6 +11,8 @@ from scout_replay.api import Variant, replay, summary
 from tests.plugins.grading.world import FACT, FAIL, give, populate
 from tests.plugins.replay.history import Student, grade, replayed, scan
 
+pytestmark = pytest.mark.slow
+
 
 def fill(scout):
     """Keywords keep every anvil. The student keeps only the first day's."""

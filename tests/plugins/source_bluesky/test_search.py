@@ -11,6 +11,8 @@ from tests.loopback import Response, no_waiting  # noqa: F401
 from tests.plugins.source_bluesky.records import uri, view
 from tests.plugins.source_bluesky.xrpc import PASSWORD, Xrpc, error
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def password(scout, monkeypatch):

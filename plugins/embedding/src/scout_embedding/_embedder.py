@@ -39,6 +39,9 @@ class Embedder(Protocol):
     def passages(self, cases: Sequence[Case]) -> list[Vectors]:
         """For each case's post, a row for every hundred words or so. `vectors` is their mean."""
 
+    def means(self, passages: Sequence[Vectors]) -> Vectors:
+        """`vectors`, for one who has the passages already."""
+
     def pieces(self, word: str) -> int:
         """In how many pieces the model reads a word. An everyday word is one piece."""
 
@@ -66,10 +69,10 @@ class KeptEmbedder:
                 raise self._files.unusable(error) from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return self._means(self._encode([prose(text) for text in texts], remember=True))
+        return self.means(self._encode([prose(text) for text in texts], remember=True))
 
     def vectors(self, cases: Sequence[Case]) -> Vectors:
-        return self._means(self.passages(cases))
+        return self.means(self.passages(cases))
 
     def passages(self, cases: Sequence[Case]) -> list[Vectors]:
         posts = dict.fromkeys((case.post_key, case.post.text) for case in cases)
@@ -121,7 +124,7 @@ class KeptEmbedder:
                     self._recent.popitem(last=False)
         return [known[text] for text in texts]
 
-    def _means(self, passages: Sequence[Vectors]) -> Vectors:
+    def means(self, passages: Sequence[Vectors]) -> Vectors:
         if not passages:
             return self.embed([""])[:0]
         return unit(np.stack([rows[0] if len(rows) == 1 else rows.mean(0) for rows in passages]))

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from scout_core import Case
 
 from ._embedder import Embedder
+from ._encoder import Vectors
 from ._subject import Evidence, Subject
 
 _LOGITS_A_COSINE = 8
@@ -17,15 +18,17 @@ class Reader:
         self._subject = lru_cache(maxsize=1024)(partial(Subject, embedder=embedder))
 
     def evidence(self, cases: Sequence[Case]) -> list[Evidence]:
-        passages = self._embedder.passages(cases)
-        return [
-            self._subject(case.dossier).weigh(case, rows)
-            for case, rows in zip(cases, passages, strict=True)
-        ]
+        return list(map(self._weigh, cases, self._embedder.passages(cases)))
 
     def logits(self, cases: Sequence[Case]) -> list[float]:
         """The log odds that each case is relevant."""
-        return [logit(evidence) for evidence in self.evidence(cases)]
+        return list(map(logit, self.evidence(cases)))
+
+    def logit_of(self, case: Case, passages: Vectors) -> float:
+        return logit(self._weigh(case, passages))
+
+    def _weigh(self, case: Case, passages: Vectors) -> Evidence:
+        return self._subject(case.dossier).weigh(case, passages)
 
 
 def logit(evidence: Evidence) -> float:

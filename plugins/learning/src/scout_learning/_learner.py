@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from scout_core import Case, Dossier, Workspace, kinds
 from scout_embedding import EMBEDDER
@@ -15,6 +16,7 @@ from ._scorer import Example, Scorer, fit
 class GradeLearner:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._selection = lru_cache(maxsize=256)(partial(selection, workspace))  # It is pinned.
         self._lock = threading.Lock()
         self._fitted: dict[str, tuple[tuple[str, str], Scorer]] = {}
 
@@ -25,7 +27,7 @@ class GradeLearner:
             if case.scan_id is not None:
                 groups[case.scan_id, case.dossier].append(row)
         for (scan_id, dossier), rows in groups.items():
-            grades = selection(self._workspace, scan_id, dossier.project)
+            grades = self._selection(scan_id, dossier.project)
             if not grades or not grades.count:
                 continue
             shifts = self.scorer(dossier, grades).shifts(

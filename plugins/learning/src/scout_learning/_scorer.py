@@ -49,12 +49,14 @@ class Scorer:
         self._last_word = {_wording(each.post): each for each in examples}
 
         cases = [self._case(each.post, each.post_key) for each in examples]
-        terms = [terms_of(case) for case in cases]
+        passages, priors, terms = embedder.passages(cases), np.zeros(len(cases)), []
+        for row, case in enumerate(cases):  # Together, so that a post's words are read once.
+            priors[row] = self._reader.logit_of(case, passages[row])
+            terms.append(terms_of(case))
         names = dict.fromkeys(name for row in terms for name in row)
         self._columns = {name: column for column, name in enumerate(names)}
-        self._graded = Features.of(embedder.vectors(cases), terms, self._columns)
+        self._graded = Features.of(embedder.means(passages), terms, self._columns)
 
-        priors = np.array(self._reader.logits(cases))
         truths = np.array([each.relevant for each in examples], float)
         counts = counts_of(self._graded, priors, truths)
         self._weights = np.zeros(self._graded.width)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import peewee
@@ -47,15 +48,18 @@ class Id(peewee.BigAutoField):
         )
 
 
+@lru_cache(maxsize=16)  # A batch's rows share one time.
+def _spelt(utc: datetime) -> str:
+    return utc.isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
 class Instant(peewee.Field):
     """A time in UTC, as ISO 8601 text of one width, which sorts as time does."""
 
     field_type = "TEXT"
 
     def db_value(self, value: datetime | None) -> str | None:
-        if value is None:
-            return None
-        return value.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+        return None if value is None else _spelt(value.astimezone(UTC))
 
     def python_value(self, value: str | None) -> datetime | None:
         return None if value is None else datetime.fromisoformat(value)

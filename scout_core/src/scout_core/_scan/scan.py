@@ -88,8 +88,10 @@ class Scan:
         ids = self.waiting() if ids is None else ids
         if not ids:
             return
+        # A batch has some cost for each project, and holds the write lock while it is recorded.
+        size = _BATCH * min(len(self.dossiers), 4)
         with progress("Judging", len(ids)) as advance:
-            for some in batched(self._best_first(ids), _BATCH):
+            for some in batched(self._best_first(ids), size):
                 candidates = self.workspace.store.candidates(some)
                 self._assess([each for each in candidates if again or each.waiting])
                 advance(len(some))
