@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import errno
+import gc
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -138,4 +139,6 @@ class Shell(click.Group):
 
 
 def main() -> None:
+    # A batch is many thousands of short-lived records. By default they set off full collections.
+    gc.set_threshold(50_000)
     Shell(Registry()).main(prog_name="scout")
