@@ -22,6 +22,7 @@ from tests.core.stubs import statuses, stubbed
         "INSERT OR REPLACE INTO {0} SELECT * FROM {0}",
     ],
 )
+@pytest.mark.sqlite
 def test_history_cannot_be_rewritten_from_outside(scout, table, statement):
     stubbed(scout)
     scout.scan("acme")

@@ -48,6 +48,7 @@ def path(scout):
     return scout.root / "scout.db"
 
 
+@pytest.mark.sqlite
 def test_an_upgrade_runs_once_after_a_backup_and_keeps_the_triggers(scout, path):
     open_with(scout, rebuild)
     db = open_with(scout, rebuild)
@@ -57,6 +58,7 @@ def test_an_upgrade_runs_once_after_a_backup_and_keeps_the_triggers(scout, path)
         db.execute(Diary.delete())
 
 
+@pytest.mark.sqlite
 def test_a_failed_upgrade_changes_nothing(scout, path):
     with pytest.raises(StoreError, match="nowhere"):
         open_with(scout, rebuild, fail)
@@ -65,6 +67,7 @@ def test_a_failed_upgrade_changes_nothing(scout, path):
         open_with(scout).execute(Diary.delete())
 
 
+@pytest.mark.sqlite
 def test_a_newer_database_is_refused_untouched(scout, path):
     open_with(scout, rebuild)
     scout.close()
@@ -74,6 +77,7 @@ def test_a_newer_database_is_refused_untouched(scout, path):
     assert path.read_bytes() == before
 
 
+@pytest.mark.sqlite
 def test_an_absent_plugins_tables_survive(scout, path):
     scout.plugins.clear()
     scout.dossier()
@@ -81,6 +85,7 @@ def test_an_absent_plugins_tables_survive(scout, path):
     assert entries(sql_store(scout.open()).db.back_up()) == entries(path) == ["first"]
 
 
+@pytest.mark.sqlite
 def test_a_file_that_is_no_database_is_left_alone(scout):
     path = scout.write("scout.db", "my notes, " * 100)
     assert "not a database" in scout.run("list", status=1).stderr
