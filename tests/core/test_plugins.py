@@ -25,6 +25,7 @@ def install(folder, name, source):
     (metadata / "entry_points.txt").write_text(f"[scout]\n{name} = {name}\n")
 
 
+@pytest.mark.sqlite
 def test_the_core_alone_starts_and_names_the_plugin_that_is_lacking(scout):
     scout.without += PLUGINS
     scout.dossier()

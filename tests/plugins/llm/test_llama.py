@@ -31,7 +31,9 @@ def scan(scout, *texts):
 
 def test_a_whole_scan(scout, use, llama):
     use(llama, drafter="llm")
-    made = scan(scout, "Does acme need a server?", "Is acme free?", "I had soup for lunch.")
+    scan(scout, "Is acme free?", "I had soup for lunch.")
+    use(llama, relevance="keywords", drafter="llm")  # The model may find nothing worth a draft.
+    made = scan(scout, "Does acme need a server?")
     assert len(scout.rows("list", "--all")) == 3
     assert {call.outcome for call in made} <= {"answered", "cut_off"}
     assert {"relevance", "draft"} <= {call.phase for call in made if call.outcome == "answered"}
