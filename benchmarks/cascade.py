@@ -9,13 +9,12 @@ cascade was chosen with `--split grade`.
 """
 
 import argparse
-import csv
 import json
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks._data import relevance_sets
+from benchmarks._data import labels_of, relevance_sets
 from scout_core import Query, Scan
 from scout_core.testing import Sandbox
 from tests.plugins.llm.standin import StandIn
@@ -33,9 +32,7 @@ class Oracle(StandIn):
 
 
 def labelled(project, split):
-    with (project / "labels.csv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["split"] == split]
-    labels = {row["post_id"]: row["relevant"] == "true" for row in rows}
+    labels = labels_of(project, split)
     with (project / "posts.jsonl").open(encoding="utf-8") as file:
         return [(p, labels[p["id"]]) for p in map(json.loads, file) if p["id"] in labels]
 

@@ -9,7 +9,6 @@ flipped, and with only the posts that have one answer.
 """
 
 import argparse
-import csv
 import json
 import random
 import shutil
@@ -18,17 +17,11 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks._data import relevance_sets
+from benchmarks._data import labels_of, relevance_sets
 from scout_compare.api import Outcome, measure
 from scout_core.testing import Sandbox
 
 ROUND, LIKELIEST = 25, 17
-
-
-def labels_of(project, split):
-    with (project / "labels.csv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["split"] == split]
-    return {row["post_id"]: row["relevant"] == "true" for row in rows}
 
 
 def teach(scout, rows, answers, size, rounds):
