@@ -18,7 +18,8 @@ class Reader:
         self._subject = lru_cache(maxsize=1024)(partial(Subject, embedder=embedder))
 
     def evidence(self, cases: Sequence[Case]) -> list[Evidence]:
-        return list(map(self._weigh, cases, self._embedder.passages(cases)))
+        passages = self._embedder.passages(cases)
+        return [self._weigh(case, rows) for case, rows in zip(cases, passages, strict=True)]
 
     def logits(self, cases: Sequence[Case]) -> list[float]:
         """The log odds that each case is relevant."""

@@ -50,7 +50,7 @@ def rescore(
     if project:
         workspace.dossier(project)
     scan = Scan(workspace, purpose=PURPOSE)
-    rescore_posts(scan, since, project)
+    _rescore_posts(scan, since, project)
     notes, counts = scan.finish(), scan.counts
     for postponed in scan.postponed:
         (log.error if postponed.fault else log.warning)("%s", postponed.reason)
@@ -71,7 +71,7 @@ def rescore(
 _FIGURES = ("rescored", "now_relevant", "no_longer_relevant", "failed", "postponed", "model_calls")
 
 
-def rescore_posts(scan: Scan, since: datetime | None = None, project: str | None = None) -> None:
+def _rescore_posts(scan: Scan, since: datetime | None, project: str | None) -> None:
     """Begin a scan, and have it judge the posts stored since then: by default, in 30 days."""
     workspace, candidates, posts = scan.workspace, core.Candidates, core.Posts
     db = sql_store(workspace).db
