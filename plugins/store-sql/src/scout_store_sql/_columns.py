@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, ClassVar
@@ -76,3 +76,25 @@ class Json(peewee.Field):
 
     def python_value(self, value: str | None) -> Any:
         return None if value is None else json.loads(value)
+
+
+_AS_IS: dict[type, set[type]] = {
+    field: {kind, type(None)}
+    for field, kind in [
+        (peewee.TextField, str),
+        (peewee.IntegerField, int),
+        (peewee.BigIntegerField, int),
+        (Id, int),
+        (peewee.DoubleField, float),
+        (peewee.BooleanField, bool),
+    ]
+}
+
+
+def converted(convert: Callable[[Any], Any] | None, column: Sequence[Any]) -> Sequence[Any]:
+    """A field's `db_value` or `python_value` of a whole column. Most would come back as they are,
+    and calling it for each value would take longer than the statement does."""
+    field = getattr(convert, "__self__", None)
+    if convert is None or _AS_IS.get(type(field), set()).issuperset(map(type, column)):
+        return column
+    return list(map(convert, column))

@@ -5,10 +5,11 @@ import threading
 from abc import ABC, abstractmethod
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import batched
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,14 +17,14 @@ import peewee
 
 from scout_core import StoreError
 
-from ._columns import History, Table, storable
+from ._columns import History, Table, converted, storable
 
 _VALUES_A_QUERY = 900
 
 
-def _values(fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]) -> list[list[Any]]:
-    converters = [(field.name, field.db_value) for field in fields]
-    return [storable([convert(row[name]) for name, convert in converters]) for row in rows]
+def _values(fields: Sequence[Any], rows: Sequence[Mapping[str, Any]]) -> list[tuple[Any, ...]]:
+    columns = (converted(each.db_value, list(map(itemgetter(each.name), rows))) for each in fields)
+    return list(zip(*map(storable, columns), strict=True))
 
 
 @lru_cache(maxsize=1024)
@@ -177,10 +178,14 @@ class Database(ABC):
         """What a query selects or returns, as named tuples."""
         with self.errors():
             result = query.tuples().execute(self.connection)
-            names = [column[0] for column in result.cursor.description or ()]
-            rows = list(result)
-        names = getattr(result, "columns", names)  # A model's fields may have names of their own.
-        return list(map(_row_type(tuple(result.dedupe_columns(names)))._make, rows)) if rows else []
+            if not (rows := result.cursor.fetchall()):
+                return []
+        result.initialize()
+        # Only a model's query has these, and its fields may have names of their own.
+        names = getattr(result, "columns", [column[0] for column in result.cursor.description])
+        converters = getattr(result, "converters", [None] * len(names))
+        columns = map(converted, converters, zip(*rows, strict=True))
+        return list(map(_row_type(tuple(result.dedupe_columns(names))), *columns))
 
     def first(self, query: Any) -> Any:
         """The first row, or None."""
@@ -208,11 +213,11 @@ class Database(ABC):
 
     def execute(self, query: Any) -> None:
         """Run an INSERT, UPDATE or DELETE, in a transaction of its own if none is open."""
-        with self._in_transaction():
+        with self.in_transaction():
             self.connection.execute(query)
 
     def execute_in(self, query: Any, column: Any, values: Iterable[Any]) -> None:
-        with self._in_transaction():
+        with self.in_transaction():
             for some in self._among(column, values):
                 self.connection.execute(query.where(some))
 
@@ -220,7 +225,7 @@ class Database(ABC):
         """Insert a row, and return its primary key."""
         key: Any = table._meta.primary_key
         statement, [row] = self._insertion(table, [values])
-        with self._in_transaction():
+        with self.in_transaction():
             [(id,)] = self.run(f'{statement} RETURNING "{key.column_name}"', row).fetchall()
         return id
 
@@ -231,7 +236,7 @@ class Database(ABC):
 
     def _insertion(
         self, table: type[Table], rows: Sequence[Mapping[str, Any]]
-    ) -> tuple[str, list[list[Any]]]:
+    ) -> tuple[str, list[tuple[Any, ...]]]:
         defaults = {field.name: value for field, value in table._meta.defaults.items()}
         fields = [table._meta.fields[name] for name in {**defaults, **rows[0]}]
         columns = ", ".join(f'"{field.column_name}"' for field in fields)
@@ -244,7 +249,7 @@ class Database(ABC):
         if not rows:
             return []
         id: Any = table._meta.primary_key
-        with self._in_transaction():
+        with self.in_transaction():
             self.insert_many(table, rows)
             return self.column(table.select(id).order_by(id.desc()).limit(len(rows)))[::-1]
 
@@ -260,10 +265,11 @@ class Database(ABC):
         self._execute_many(statement, _values([*fields, key], rows))
 
     def _execute_many(self, statement: str, values: Sequence[Sequence[Any]]) -> None:
-        with self._in_transaction():
+        with self.in_transaction():
             self.connection.cursor().executemany(statement, values)
 
-    def _in_transaction(self) -> Any:
+    def in_transaction(self) -> AbstractContextManager[None]:
+        """The transaction under way, or else a new one."""
         return self.errors() if self.connection.in_transaction() else self.transaction()
 
     def close(self) -> None:

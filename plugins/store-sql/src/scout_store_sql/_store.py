@@ -101,27 +101,27 @@ class SqlStore:
         return self.db.column(query.order_by(Candidates.id))
 
     def candidates(self, ids: Sequence[int]) -> list[Candidate]:
-        query = (
-            Candidates.select(
-                Candidates.id,
-                Candidates.project,
-                Candidates.post_key,
-                Candidates.revision_id,
-                Candidates.evaluation_id,
-                Candidates.waiting,
-                *_posts.POST_COLUMNS,
-            )
-            .join_from(Candidates, Posts, on=Posts.id == Candidates.post_key)
-            .join_from(Candidates, PostRevisions, on=PostRevisions.id == Candidates.revision_id)
-            .where(~Posts.erased)
+        query = Candidates.select(
+            Candidates.id,
+            Candidates.project,
+            Candidates.post_key,
+            Candidates.revision_id,
+            Candidates.evaluation_id,
+            Candidates.waiting,
         )
         rows = {row.id: row for row in self.db.rows_in(query, Candidates.id, ids)}
-        revisions = {row.revision_id: row for row in rows.values()}
-        posts = {id: _posts.post_from(row) for id, row in revisions.items()}
+        # Apart, so that a post is read once, and not once for each project.
+        revisions = (
+            PostRevisions.select(PostRevisions.id, *_posts.POST_COLUMNS)
+            .join(Posts, on=Posts.id == PostRevisions.post_key)
+            .where(~Posts.erased)
+        )
+        found = self.db.rows_in(revisions, PostRevisions.id, {r.revision_id for r in rows.values()})
+        posts = {row.id: _posts.post_from(row) for row in found}
         return [
-            Candidate(row.id, row.project, posts[row.revision_id], *row[2:6])
+            Candidate(row.id, row.project, posts[row.revision_id], *row[2:])
             for id in ids
-            if (row := rows.get(id))
+            if (row := rows.get(id)) and row.revision_id in posts
         ]
 
     def unchanged(self, candidates: Sequence[Candidate]) -> set[int]:
@@ -136,7 +136,8 @@ class SqlStore:
     def record(
         self, scan_id: int, outcomes: Sequence[tuple[Candidate, Assessment]], now: datetime
     ) -> list[int]:
-        with self.db.transaction():
+        # No savepoint, under which SQLite would copy every page that a row touches to a file.
+        with self.db.in_transaction():
             return _evaluations.record(self.db, scan_id, outcomes, now)
 
     def refresh_scores(self, scores: Mapping[int, float]) -> None:
