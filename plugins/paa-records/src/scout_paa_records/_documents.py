@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from paa_runtime import CURRENT_OPERATING_SCHEMA
 
-from scout_core import Evaluation, Identity, Profile, Status, canonical_json, sha256
+from scout_core import Evaluation, Identity, Status, canonical_json, sha256
 from scout_grading.api import SCHEMA_VERSION, Graded
 from scout_paa.api import AutonomyEvent
-from scout_paa.internal import setup_of
+from scout_paa.internal import GRADE, setup_of
 
 from ._mandates import Document, Mandate, evaluator_of
 
@@ -20,16 +20,7 @@ ARTIFACT_SCHEMA = "paa-decision-artifact/0.1.0-draft"
 VERDICT_PAYLOAD = "urn:scout:paa:verdict:1"
 GRADE_PAYLOAD = "urn:scout:paa:grade:1"
 
-_GRADE = Profile(
-    property="response_quality",
-    target="output",
-    technique="human",
-    evaluation_basis="human_gold:response_quality_human_gold",
-    epistemic_status="ground_truth",
-    version="3",
-    authority="advisory",
-)
-GRADER = Identity("evaluator", "grade", _GRADE.version, _GRADE)
+GRADER = Identity("evaluator", "grade", GRADE.version, GRADE)
 
 
 def stamp(moment: datetime) -> str:
