@@ -1,5 +1,7 @@
 """What each answer of a judge, drafter, critic or gate does to a post."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from scout_core import (
@@ -36,6 +38,26 @@ def test_a_crash_fails_only_its_own_post_and_is_tried_again(scout):
     assert statuses(scout) == {"a": "not_relevant", "b": "failed", "c": "not_relevant"}
     judge.answer = lambda case: Judgment(0.9, True)
     assert scout.scan()["surfaced"] == 1
+
+
+def test_a_judge_prepares_each_batch_while_the_one_before_is_judged(scout):
+    judge, _ = stubbed(scout)
+    judge.answer = lambda case: Judgment(0.1, False)
+    prepared, judged_meanwhile = [], []
+
+    @contextmanager
+    def preparing(cases):
+        before = len(judge.seen)
+        yield
+        prepared.append([case.post.text for case in cases])
+        judged_meanwhile.append(judge.seen[before:])
+
+    judge.preparing = preparing
+    texts = [f"post {number}" for number in range(1100)]
+    scout.scan(*texts)
+    assert len(prepared) > 2
+    assert judged_meanwhile == [[], *prepared[:-1]]
+    assert [text for batch in prepared for text in batch] == judge.seen == texts
 
 
 def test_a_failure_is_tried_a_bounded_number_of_times(scout):

@@ -7,7 +7,7 @@ from ._components import Component, Identity, Kind, Profile, hookimpl, hookspec
 from ._config import SourceSettings
 from ._errors import ConfigError, ScoutError, SourceError, StoreError
 from ._explain import explain
-from ._protocols import Critic, Drafter, Fetch, Gate, Judge, Matcher, Ranker, Source
+from ._protocols import Critic, Drafter, Fetch, Gate, Judge, Matcher, Preparer, Ranker, Source
 from ._reading.structure import structure, unstructure
 from ._reading.times import parse_time
 from ._reading.yaml_text import read_yaml
@@ -55,8 +55,8 @@ __all__ = [
     "Component", "ConfigError", "Critic", "Critique", "Deletion", "Dossier", "Draft", "Drafter",
     "Erasure", "Evaluation", "Examples", "Fact", "Failed", "Fetch", "Gate", "Hits", "Identity",
     "Intake", "Judge", "Judgment", "Keyword", "Kind", "KnownGap", "Matcher", "Moment", "Oversight",
-    "Platform", "Post", "Postponed", "Profile", "Prohibition", "Proposal", "Query", "Ranker",
-    "Resource", "Scan", "ScoutError", "Section", "Segment", "Source", "SourceError",
+    "Platform", "Post", "Postponed", "Preparer", "Profile", "Prohibition", "Proposal", "Query",
+    "Ranker", "Resource", "Scan", "ScoutError", "Section", "Segment", "Source", "SourceError",
     "SourceSettings", "SourceState", "Status", "Store", "StoreError", "Verdict", "Violation",
     "Workspace", "canonical_json", "explain", "finish_scan", "hookimpl", "hookspec", "json_option",
     "kinds", "log", "parse_time", "pass_workspace", "plural", "prepare_scan", "printable",

@@ -6,6 +6,7 @@ far. Any other exception fails only the items that raise it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 from threading import Event
 from typing import Protocol, runtime_checkable
@@ -66,6 +67,14 @@ class Ranker(Protocol):
     """A judge that may not get to every case implements this too, to be given the best first."""
 
     def promise(self, cases: Sequence[Case]) -> Sequence[float]: ...
+
+
+@runtime_checkable
+class Preparer(Protocol):
+    """A judge that can work in other threads implements this too, to get a head start."""
+
+    def preparing(self, cases: Sequence[Case]) -> AbstractContextManager[None]:
+        """The scan deals with one batch inside this, and will ask about these cases next."""
 
 
 class Drafter(Protocol):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from scout_core import Case, Query, Workspace, kinds
 from tests.plugins.learning.world import WORDS, posts
 from tests.stores import sql
 
@@ -38,6 +39,18 @@ def test_a_post_is_embedded_once_for_all_projects_and_all_scans(scout):
     scout.dossier("code", description="Something else.")
     scout.run("rescore")
     assert sql(scout, "SELECT COUNT(*) FROM post_vectors") == [(len(CODE),)]
+
+
+def test_posts_embedded_a_batch_ahead_are_embedded_once_and_score_the_same(scout):
+    scout.dossier("code", description=WORDS["code"])
+    many = posts("code", 600)
+    assert scout.scan(*many)["embedded"] == len(many)
+    with Workspace(scout.root) as workspace:
+        stored = list(workspace.store.latest(Query(relevant_only=False)))
+        loose = [Case(each.post, each.dossier) for each in stored]
+        judgments = workspace.get(kinds.JUDGE, "embedding").judge(loose)
+    assert [each.score for each in judgments] == [each.score for each in stored]
+    assert len(stored) == len(many)
 
 
 def test_an_edited_post_is_judged_on_its_new_text(scout):

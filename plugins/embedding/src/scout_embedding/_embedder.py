@@ -2,7 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Protocol
 
@@ -11,7 +12,7 @@ import numpy as np
 from scout_core import Case, Workspace, sha256
 
 from . import _tables
-from ._encoder import Encoder, Vectors, unit
+from ._encoder import Encoder, Vectors, means
 from ._files import ModelFiles, download_model, find_model
 from ._prose import prose
 from ._settings import Settings
@@ -39,8 +40,8 @@ class Embedder(Protocol):
     def passages(self, cases: Sequence[Case]) -> list[Vectors]:
         """For each case's post, a row for every hundred words or so. `vectors` is their mean."""
 
-    def means(self, passages: Sequence[Vectors]) -> Vectors:
-        """`vectors`, for one who has the passages already."""
+    def preparing(self, cases: Sequence[Case]) -> AbstractContextManager[None]:
+        """Embed and keep the cases' stored posts, while the caller does something else."""
 
     def pieces(self, word: str) -> int:
         """In how many pieces the model reads a word. An everyday word is one piece."""
@@ -69,10 +70,12 @@ class KeptEmbedder:
                 raise self._files.unusable(error) from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return self.means(self._encode([prose(text) for text in texts], remember=True))
+        if not texts:
+            return self.embed([""])[:0]
+        return means(self._encode([prose(text) for text in texts], remember=True))
 
     def vectors(self, cases: Sequence[Case]) -> Vectors:
-        return self.means(self.passages(cases))
+        return means(self.passages(cases)) if cases else self.embed([])
 
     def passages(self, cases: Sequence[Case]) -> list[Vectors]:
         posts = dict.fromkeys((case.post_key, case.post.text) for case in cases)
@@ -84,6 +87,24 @@ class KeptEmbedder:
         found.update(zip(((None, text) for text in loose), encoded, strict=True))
         return [found[case.post_key, case.post.text] for case in cases]
 
+    @contextmanager
+    def preparing(self, cases: Sequence[Case]) -> Iterator[None]:
+        posts = {case.post_key: case.post.text for case in cases if case.post_key is not None}
+        texts = dict(self._keyed(posts.items()))
+        kept = _tables.load(self._workspace, texts)
+        if not (missing := {key: text for key, text in texts.items() if key not in kept}):
+            yield  # And the model is never loaded.
+            return
+        distinct = list(dict.fromkeys(missing.values()))
+        with self._lock:
+            encoder = self._encoder
+        with encoder.encoding(distinct) as futures:
+            yield
+            # A text that fails here will fail again when it is asked for, and be reported then.
+            ended = zip(distinct, futures, strict=True)
+            done = {text: future.result() for text, future in ended if not future.exception()}
+        self._keep({key: done[text] for key, text in missing.items() if text in done})
+
     def pieces(self, word: str) -> int:
         with self._lock:
             return len(self._encoder.tokens(word))
@@ -91,25 +112,26 @@ class KeptEmbedder:
     def _kept(self, posts: Sequence[tuple[int, str]]) -> list[Vectors]:
         if not posts:
             return []
-        model = self.pins["embedding_sha256"] + self.pins["tokenizer_sha256"]
-        texts = [prose(text) for _, text in posts]
-        keys = [
-            (key, sha256(model + text)[:16]) for (key, _), text in zip(posts, texts, strict=True)
-        ]
-        kept = _tables.load(self._workspace, keys)
-        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in kept}:
+        texts = self._keyed(posts)
+        kept = _tables.load(self._workspace, dict(texts))
+        if missing := {key: text for key, text in texts if key not in kept}:
             encoded = self._encode(list(missing.values()), remember=False)
-            fresh = {
-                key: (len(rows), rows.astype(_HALF).tobytes())
-                for key, rows in zip(missing, encoded, strict=True)
-            }
-            _tables.save(self._workspace, fresh)
-            self._workspace.count(embedded=len(fresh))
-            kept |= fresh
+            kept |= self._keep(dict(zip(missing, encoded, strict=True)))
         return [
             np.frombuffer(content, _HALF).reshape(passages, -1).astype(np.float32)
-            for passages, content in map(kept.__getitem__, keys)
+            for passages, content in (kept[key] for key, _ in texts)
         ]
+
+    def _keyed(self, posts: Iterable[tuple[int, str]]) -> list[tuple[_tables.Key, str]]:
+        model = self.pins["embedding_sha256"] + self.pins["tokenizer_sha256"]
+        texts = ((key, prose(text)) for key, text in posts)
+        return [((key, sha256(model + text)[:16]), text) for key, text in texts]
+
+    def _keep(self, vectors: Mapping[_tables.Key, Vectors]) -> dict[_tables.Key, tuple[int, bytes]]:
+        fresh = {key: (len(rows), rows.astype(_HALF).tobytes()) for key, rows in vectors.items()}
+        _tables.save(self._workspace, fresh)
+        self._workspace.count(embedded=len(fresh))
+        return fresh
 
     def _encode(self, texts: Sequence[str], *, remember: bool) -> list[Vectors]:
         with self._lock:
@@ -123,8 +145,3 @@ class KeptEmbedder:
                 while len(self._recent) > _REMEMBERED:
                     self._recent.popitem(last=False)
         return [known[text] for text in texts]
-
-    def means(self, passages: Sequence[Vectors]) -> Vectors:
-        if not passages:
-            return self.embed([""])[:0]
-        return unit(np.stack([rows[0] if len(rows) == 1 else rows.mean(0) for rows in passages]))

@@ -1,8 +1,9 @@
 """Runs the ONNX model."""
 
 import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,11 @@ def unit(vectors: NDArray[np.floating]) -> Vectors:
     """Scale to length 1, along the last axis. Zero stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, np.float32(1e-9)), np.float32)
+
+
+def means(passages: Sequence[Vectors]) -> Vectors:
+    """A unit row for each of one or more texts, given their passages."""
+    return unit(np.stack([rows[0] if len(rows) == 1 else rows.mean(0) for rows in passages]))
 
 
 class Encoder:
@@ -44,20 +50,28 @@ class Encoder:
             )
             self._inputs = [each.name for each in self._session.get_inputs()]
             self._markers = self._tokenizer.encode("").ids
-            self._passages("Does it run?")
+            self._passages(self.tokens("Does it run?"))
         except Exception as error:  # Neither library has a base class for its errors.
             raise files.unusable(error) from error
 
     def encode(self, texts: Sequence[str]) -> list[Vectors]:
         """For each text, a unit row for each of its passages."""
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(self._passages, texts))
+        with self.encoding(texts) as futures:
+            return [future.result() for future in futures]
+
+    @contextmanager
+    def encoding(self, texts: Sequence[str]) -> Iterator[list[Future[Vectors]]]:
+        """`encode` in the background. Whatever has not begun by the end is dropped."""
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            yield [pool.submit(self._passages, self.tokens(text)) for text in texts]
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
-    def _passages(self, text: str) -> Vectors:
-        ids = self.tokens(text)
+    def _passages(self, ids: list[int]) -> Vectors:
         count = max(1, -(-len(ids) // _PASSAGE_TOKENS))
         passages = (ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count))
         return unit(np.stack([self._pooled(passage) for passage in passages]))

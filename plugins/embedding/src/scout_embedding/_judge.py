@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from attrs import frozen
@@ -29,11 +30,14 @@ class Learner(Protocol):
 
 class EmbeddingJudge:
     def __init__(self, workspace: Workspace) -> None:
-        embedder = workspace.get(EMBEDDER, "embedding")
+        self._embedder = embedder = workspace.get(EMBEDDER, "embedding")
         self._pins = embedder.pins  # With no model to be had, stop before anything is read.
         self._reader = Reader(embedder)
         self._threshold = workspace.section(Settings).threshold
         self._learners = [workspace.get(LEARNER, n) for n in workspace.registry.names(LEARNER)]
+
+    def preparing(self, cases: Sequence[Case]) -> AbstractContextManager[None]:
+        return self._embedder.preparing(cases)
 
     def judge(self, cases: Sequence[Case]) -> list[Judgment]:
         evidence = self._reader.evidence(cases)

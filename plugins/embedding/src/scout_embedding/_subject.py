@@ -118,12 +118,13 @@ class Subject:
             margin = similarity + self._wording.evidence(case.post.text) - self._need_without
         counterexample = ""
         if self._counterexamples:
-            against = cosines[passage, split:]
+            alike, against = cosines[passage, :split], cosines[passage, split:]
+            closest = int(against.argmax())
             # Like is compared with like: an example has no handicap against a counterexample.
-            support = float(cosines[passage, :split].max())
-            if (excess := float(against.max()) - support - _COUNTEREXAMPLE_SLACK) > 0:
+            support = float(alike[alike.argmax()])
+            if (excess := float(against[closest]) - support - _COUNTEREXAMPLE_SLACK) > 0:
                 margin -= excess
-                counterexample = self._counterexamples[int(against.argmax())]
+                counterexample = self._counterexamples[closest]
         return Evidence(margin, similarity, self._examples[nearest], counterexample, rival)
 
     def _cosines(self, passages: Vectors, keywords: tuple[str, ...]) -> Vectors:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from scout_core import Case, Dossier, Hits, Matcher, Post
 from scout_embedding.api import Embedder
-from scout_embedding.internal import Reader
+from scout_embedding.internal import Reader, means
 from scout_keywords.internal import KeywordMatcher
 
 from ._credence import counts_of
@@ -55,7 +55,8 @@ class Scorer:
             terms.append(terms_of(case))
         names = dict.fromkeys(name for row in terms for name in row)
         self._columns = {name: column for column, name in enumerate(names)}
-        self._graded = Features.of(embedder.means(passages), terms, self._columns)
+        vectors = means(passages) if cases else embedder.vectors([])
+        self._graded = Features.of(vectors, terms, self._columns)
 
         truths = np.array([each.relevant for each in examples], float)
         counts = counts_of(self._graded, priors, truths)

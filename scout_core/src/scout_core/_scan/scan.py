@@ -1,15 +1,17 @@
 """One pass of the pipeline, under one set of dossiers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import batched
 from threading import Event
+from typing import NamedTuple
 
 from .. import _kinds as kinds
 from .._config import SourceSettings
 from .._errors import ConfigError
-from .._protocols import Ranker
+from .._protocols import Preparer, Ranker
 from .._records.dossier import Hits
 from .._records.evaluations import Status
 from .._records.verdicts import Case, Postponed
@@ -22,6 +24,23 @@ from .surfacing import oversight_of, surface, withheld
 
 _BATCH = 512
 _COUNTS = ("read", "new", "skipped", "relevant", "surfaced", "failed", "model_calls")
+
+
+class _Batch(NamedTuple):
+    size: int
+    """With those that need no judging after all."""
+    candidates: list[Candidate]
+    cases: list[Case]
+
+
+def _prepared(batches: Iterable[_Batch], judge: Preparer) -> Generator[_Batch]:
+    """Give out each batch while the judge prepares the next."""
+    ready: list[_Batch] = []
+    for batch in batches:
+        with judge.preparing(batch.cases):
+            yield from ready
+        ready = [batch]
+    yield from ready
 
 
 class Scan:
@@ -91,10 +110,13 @@ class Scan:
         # A batch has some cost for each project, and holds the write lock while it is recorded.
         size = _BATCH * min(len(self.dossiers), 4)
         with progress("Judging", len(ids)) as advance:
-            for some in batched(self._best_first(ids), size):
-                candidates = self.workspace.store.candidates(some)
-                self._assess([each for each in candidates if again or each.waiting])
-                advance(len(some))
+            batches = (self._batch(some, again) for some in batched(self._best_first(ids), size))
+            if isinstance(judge := self._panel.judge, Preparer) and len(ids) > size:
+                batches = _prepared(batches, judge)
+            with closing(batches):
+                for batch in batches:
+                    self._assess(batch.candidates, batch.cases)
+                    advance(batch.size)
 
     def cases(self, candidates: Sequence[Candidate]) -> list[Case]:
         posts = {each.post_key: each.post for each in candidates}
@@ -124,9 +146,13 @@ class Scan:
         promise = self.promise(ids)
         return sorted(promise, key=promise.__getitem__, reverse=True) or ids
 
-    def _assess(self, candidates: Sequence[Candidate]) -> None:
+    def _batch(self, ids: Sequence[int], again: bool) -> _Batch:
+        due = [each for each in self.workspace.store.candidates(ids) if again or each.waiting]
+        return _Batch(len(ids), due, self.cases(due))
+
+    def _assess(self, candidates: Sequence[Candidate], cases: Sequence[Case]) -> None:
         panel = self._panel
-        assessments = panel.weigh(self.cases(candidates))
+        assessments = panel.weigh(cases)
         oversight = oversight_of(self, assessments)
         assessments = [withheld(a, oversight.get(a.case.dossier.project)) for a in assessments]
         assessments = panel.critique(panel.draft(assessments))
