@@ -54,7 +54,8 @@ def test_a_judge_prepares_each_batch_while_the_one_before_is_judged(scout):
 
     judge.preparing = preparing
     texts = [f"post {number}" for number in range(1100)]
-    scout.scan(*texts)
+    scout.dossier(exclude=["hiring"])
+    scout.scan("hiring", *texts)
     assert len(prepared) > 2
     assert judged_meanwhile == [[], *prepared[:-1]]
     assert [text for batch in prepared for text in batch] == judge.seen == texts

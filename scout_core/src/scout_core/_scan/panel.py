@@ -156,6 +156,10 @@ class Panel:
         return advanced
 
 
+def for_the_judge(cases: Sequence[Case]) -> list[Case]:
+    return [case for case in cases if _screened(case).status is Status.SURFACED]
+
+
 def _screened(case: Case) -> Assessment:
     """Apply the dossier's own rules, which no judge can overrule."""
     if case.hits.excluded:

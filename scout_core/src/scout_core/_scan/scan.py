@@ -19,7 +19,7 @@ from .._store import Candidate
 from .._terminal import log, progress
 from .._workspace import Workspace
 from .intake import Intake
-from .panel import Panel
+from .panel import Panel, for_the_judge
 from .surfacing import oversight_of, surface, withheld
 
 _BATCH = 512
@@ -37,7 +37,7 @@ def _prepared(batches: Iterable[_Batch], judge: Preparer) -> Generator[_Batch]:
     """Give out each batch while the judge prepares the next."""
     ready: list[_Batch] = []
     for batch in batches:
-        with judge.preparing(batch.cases):
+        with judge.preparing(for_the_judge(batch.cases)):
             yield from ready
         ready = [batch]
     yield from ready
