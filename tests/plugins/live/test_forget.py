@@ -43,7 +43,9 @@ def test_it_lists_just_the_old_digests_that_hold_the_author(scout):
 def test_a_dry_run_erases_nothing_and_a_platform_narrows_it(scout):
     rows = [post("acme here", "ada"), post("acme there", "ada", "chat")]
     scout.scan(*rows)
-    assert "Would erase 2 posts" in scout.run("forget", "--author", "ada", "--dry-run").stdout
+    rehearsal = scout.run("forget", "--author", "ada", "--dry-run").stdout
+    assert "Would erase 2 posts" in rehearsal
+    assert "Delete them" not in rehearsal
     assert "Erased 1 post by" in scout.run("forget", "--author", "ada", "--platform", "Chat").stdout
     assert scout.scan(*rows)["new"] == 0
     assert texts(scout) == ["acme here"]

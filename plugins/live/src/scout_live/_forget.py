@@ -74,7 +74,10 @@ def forget(
         say(f"{'Would erase' if dry_run else 'Erased'} {plural(posts, 'post')} by {whom}.")
     else:
         say(f"No stored post is by {whom}. `{workspace.command} list --all` shows the authors.")
-    _list("These digests still hold their text or name. Delete them to finish:", digests)
+    if dry_run:
+        _list("These digests hold their text or name. Only today's would be rewritten:", digests)
+    else:
+        _list("These digests still hold their text or name. Delete them to finish:", digests)
     _list("These backups hold whatever was stored when they were made:", backups)
 
 
