@@ -17,6 +17,7 @@ from subprocess import TimeoutExpired
 import pytest
 
 from scout_core import StoreError
+from tests.plugins.embedding.tiny import tiny_model
 from tests.plugins.live.running import until
 from tests.processes import Process, final_rows, stocked
 from tests.stores import sql
@@ -33,9 +34,9 @@ def fresh(request, tmp_path, store_url):
     """Each call makes another workspace with the same posts, on a store of its own."""
     numbers = count()
 
-    def make():
+    def make(**keys):
         url = store_url if "sqlite" in store_url else request.getfixturevalue("new_postgres_url")()
-        return stocked(tmp_path / str(next(numbers)), url, POSTS, AUTHORS)
+        return stocked(tmp_path / str(next(numbers)), url, POSTS, AUTHORS, **keys)
 
     return make
 
@@ -102,6 +103,17 @@ def test_scans_killed_at_random_moments(fresh, calm):
         assert final_rows(scout) == calm
         assert "It needs no server" in (scout.root / "digests/latest.md").read_text()
     print(f"\n{stages.total()} kills, by the stage that the store had reached: {dict(stages)}")
+
+
+def test_a_scan_killed_while_it_embeds_a_batch_ahead(fresh, tmp_path):
+    keys = {"relevance": "embedding", "embedding": {"model": str(tiny_model(tmp_path))}}
+    calm, scout = fresh(**keys), fresh(**keys)
+    calm.scan()
+    with loaded_scan(scout) as scan:
+        until(lambda: stage(scout) not in ("creating", "reading", "first batch"))
+        scan.kill()
+    scout.scan()
+    assert final_rows(scout) == final_rows(calm)
 
 
 def test_scans_started_at_once(fresh, calm):
