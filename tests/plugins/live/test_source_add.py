@@ -123,11 +123,14 @@ def test_a_further_source_of_one_plugin_leaves_the_first_its_name(scout):
     assert named == {"chat": ("a",), "chat-2": ("b",), "chat-3": ("c",)}
 
 
-def test_a_secret_is_asked_for_by_name_and_never_written(scout, monkeypatch):
+@pytest.mark.parametrize("secret", ["zq.secret", "zq_live_Abc123", "abcdef0123"])
+def test_a_secret_is_asked_for_by_name_and_never_written(scout, monkeypatch, secret):
     path = scout.write("scout.yaml", "")
-    refused = scout.run("source", "add", "chat", "rooms=a", "token_env=zq.secret", status=2)
+    refused = scout.run("source", "add", "chat", "rooms=a", f"token_env={secret}", status=2)
     assert "token_env is the name of an environment variable" in refused.stderr
-    assert "zq.secret" not in refused.stderr + path.read_text()
+    assert secret not in refused.stderr + path.read_text()
     assert "CHAT_TOKEN, which is not set" in scout.run("source", "add", "chat", "rooms=a").stdout
     monkeypatch.setenv("CHAT_TOKEN", "zq.secret")
     assert "CHAT_TOKEN" not in scout.run("source", "add", "chat", "rooms=b").stdout
+    monkeypatch.setenv("chat_token", secret)
+    scout.run("source", "add", "chat", "rooms=c", "token_env=chat_token")

@@ -177,11 +177,13 @@ def _add(workspace: Workspace, settings: SourceSettings) -> None:
 
 def _variables(settings: SourceSettings) -> list[str]:
     """Those that hold the source's secrets. A secret given in place of one is not repeated."""
-    named = {k: v for k, v in attrs.asdict(settings).items() if k.endswith("_env") and v}
+    named = {k: str(v) for k, v in attrs.asdict(settings).items() if k.endswith("_env") and v}
     for key, variable in named.items():
-        if not str(variable).isidentifier():
+        # Many secrets, such as `sk_live_4eC39Hq`, would be valid names too.
+        if not (re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable) or variable in os.environ):
             raise ConfigError(
-                f"source add: {key} is the name of an environment variable, and not the secret"
+                f"source add: {key} is the name of an environment variable, and not the secret. "
+                "Give one that is set here, or is in capitals"
             )
     return list(named.values())
 
