@@ -23,7 +23,7 @@ class ContentGate:
     def check(self, case: Case, draft: Draft) -> list[Violation]:
         violations = check_draft(draft, case.dossier, self._platform(case.post.platform))
         if not case.post.author_id.strip():
-            violations.insert(0, Violation("blank_author_id", "The post has no author."))
+            violations.insert(0, Violation("blank_author_id", "Its author's id is blank."))
         return violations
 
 

@@ -24,7 +24,7 @@ _COMMANDS = {
     "grade list": ("history:list_", "List grades, newest first."),
     "grade history": ("history:history", "Show every revision of an evaluation's grade."),
     "grade undo": ("history:undo", "Take back a grade's last change, as a new revision."),
-    "grade exclude": ("history:exclude", "Keep a grade out of prompts, learning and exports."),
+    "grade exclude": ("history:exclude", "Keep a grade out of prompts, learning and figures."),
     "grade restore": ("history:restore", "Lift an exclusion."),
     "grade phrasings": ("history:phrasings", "List the safe phrasings that corrections offer."),
     "feedback": ("feedback:feedback", "See what each scan was told of your grades."),

@@ -21,7 +21,7 @@ from ._messages import sample
 from ._outbox import Outbox
 from ._settings import NotifierSettings, notifiers
 
-_NONE = "no notifier is configured. Add one to scout.yaml, such as `notifiers: [{plugin: slack}]`"
+_ADD_ONE = "Add one to scout.yaml, such as `notifiers: [{plugin: slack}]`"
 
 _names = click.argument("names", metavar="[NAME]...", nargs=-1)
 
@@ -44,7 +44,7 @@ def list_(workspace: Workspace, as_json: bool) -> None:
         else:
             say(f"{health.condition:<8} {settings.name} {health.summary(workspace.command)}")
     if not configured and not as_json:
-        say(f"{_NONE.capitalize()}.")
+        say(f"No notifier is configured. {_ADD_ONE}.")
 
 
 @click.command()
@@ -94,5 +94,5 @@ def send(workspace: Workspace, names: Sequence[str], as_json: bool) -> None:
 def _chosen(workspace: Workspace, names: Sequence[str]) -> list[NotifierSettings]:
     workspace.require()
     if not (chosen := notifiers(workspace, names)):
-        raise ConfigError(_NONE)
+        raise ConfigError(f"no notifier is configured. {_ADD_ONE}")
     return chosen

@@ -42,7 +42,7 @@ _COMMANDS = {
     "paa status": ("tasks:status", "Show every task's position, evaluators and open motions."),
     "paa show": ("tasks:show", "Print one position."),
     "paa activate": ("tasks:activate", "Enforce a task's position, in a new declaration."),
-    "paa deactivate": ("tasks:deactivate", "Put a task back in shadow, in a new declaration."),
+    "paa deactivate": ("tasks:deactivate", "Stop enforcing a task, in a new declaration."),
     "paa restore": ("tasks:restore", "Write the store's declarations and evidence to this folder."),
     "paa propose": ("motions:propose", "Ask for a change of position, with evidence."),
     "paa approve": ("motions:approve", "Approve a motion, which changes the position."),

@@ -48,8 +48,12 @@ def add(workspace: Workspace, /, **keys: Any) -> None:
         raise ScoutError(f"the project {dossier.project!r} exists; edit its dossier instead")
     path.parent.mkdir(exist_ok=True)
     text = yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100)
-    path.write_text(text + _ADVICE, encoding="utf-8")
-    say(f"Wrote {path}. Add facts to it, and Scout will draft replies from them.")
+    if dossier.proposed_facts:
+        path.write_text(text, encoding="utf-8")
+        say(f"Wrote {path}.")
+    else:
+        path.write_text(text + _ADVICE, encoding="utf-8")
+        say(f"Wrote {path}. Add facts to it, and Scout will draft replies from them.")
     scout = workspace.command
     say(f"Next: `{scout} source add PLUGIN` and `{scout} scan`, or `{scout} scan --from FILE`.")
 

@@ -76,7 +76,7 @@ def undo(workspace: Workspace, evaluation_id: int, grader: str | None) -> None:
 @grader_option
 @pass_workspace
 def exclude(workspace: Workspace, evaluation_id: int, reason: str, grader: str | None) -> None:
-    """Keep the grade of evaluation ID out of prompts, learning, figures and exports."""
+    """Keep the grade of evaluation ID out of prompts, learning, figures and `grade export`."""
     state_manager(workspace).override(evaluation_id, "exclude", reason, actor=grader)
     say(f"Excluded from the next scan on. `{workspace.command} grade restore ID` lifts that.")
 

@@ -48,6 +48,6 @@ def add_proposed(
     }
     add(**keys | {key: value for key, value in offered.items() if not keys.get(key)})
     say(
-        f"It proposes {plural(len(proposed.facts), 'fact')}, which no draft uses until you accept "
-        f"them: `{workspace.command} project accept {project}`. Check its keywords too."
+        f"The dossier proposes {plural(len(proposed.facts), 'fact')}, which no draft uses until "
+        f"you accept them: `{workspace.command} project accept {project}`. Check its keywords too."
     )

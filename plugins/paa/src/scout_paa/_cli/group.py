@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scout_core import ScoutError, printable, say_json
+from scout_core import ScoutError, printable
 
 
 class _Paa(click.Group):
@@ -29,10 +29,7 @@ def paa() -> None:
 
 
 def emit(document: object, one_line: bool) -> None:
-    if one_line:
-        say_json(document)
-    else:
-        click.echo(json.dumps(document, indent=2, sort_keys=True))
+    click.echo(json.dumps(document, indent=None if one_line else 2, sort_keys=True))
 
 
 one_line_option = click.option("--json", "one_line", is_flag=True, help="Print it on one line.")

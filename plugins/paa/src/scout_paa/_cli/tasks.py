@@ -110,7 +110,7 @@ def activate(
 @one_line_option
 @pass_workspace
 def deactivate(workspace: Workspace, task: str, one_line: bool) -> None:
-    """Write TASK's next declaration, as it was before activation. Pending drafts stay pending."""
+    """Write TASK's next declaration, which is not enforced. Pending drafts stay pending."""
     before = task_named(workspace, task).require()
     _report(before, _activation.deactivate(workspace, task), one_line)
 
