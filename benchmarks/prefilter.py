@@ -4,7 +4,8 @@ Method: seeded posts of 8 to 40 made-up words, a fifth of them with an accent or
 with a keyword, are written as JSON Lines. Each scan is a new process on an empty workspace, with
 the keyword evaluator, timed from start to exit. The baseline is a bare `json.loads` loop over the
 same file, timed without its start-up. The scan for 50 projects reads a file whose 1% of hits is
-spread over 1,000 keywords. Each figure is the best of `--repeats` runs.
+spread over 1,000 keywords. They take turns, so that a drift in the machine's speed falls on all
+alike. Each figure is the best of `--repeats` runs.
 """
 
 import argparse
@@ -82,21 +83,25 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--cpu", action="store_true", help="use CPU time, on a busy machine")
     options = parser.parse_args()
-    count, repeats = round(1_000_000 * options.scale), range(options.repeats)
+    count = round(1_000_000 * options.scale)
     with tempfile.TemporaryDirectory() as folder:
 
-        def best(posts, projects):
+        def job(posts, projects):
             keywords = [keyword for some in keywords_of(projects) for keyword in some]
-            path = write_posts(Path(folder, "posts.jsonl"), posts, keywords)
-            runs = [
-                (bare_loop(path, options.cpu), *scan(path, posts, projects, options.cpu))
-                for _ in repeats
-            ]
-            return [min(column) for column in zip(*runs, strict=True)]
+            path = write_posts(Path(folder, f"{posts}-{projects}.jsonl"), posts, keywords)
+            return path, posts, projects
 
-        bare, one, memory = best(count, 1)
-        _, fifty, _ = best(count, 50)
-        _, _, small_memory = best(count // 10, 1)
+        large, many, small = job(count, 1), job(count, 50), job(count // 10, 1)
+        runs = [
+            (
+                bare_loop(large[0], options.cpu),
+                *scan(*large, options.cpu),
+                *scan(*many, options.cpu),
+                *scan(*small, options.cpu),
+            )
+            for _ in range(options.repeats)
+        ]
+    bare, one, memory, fifty, _, _, small_memory = map(min, zip(*runs, strict=True))
     print(f"json.loads   {count / bare:9,.0f} posts/s")
     print(f"1 project    {count / one:9,.0f} posts/s  {bare / one:.2f}x that (must 0.33, aim 0.5)")
     print(
