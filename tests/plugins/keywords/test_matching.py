@@ -140,6 +140,13 @@ def test_plain_words_match_as_a_regular_expression_would(keyword, text):
     assert finds(keyword, text) == bool(re.search(pattern, text, re.IGNORECASE))
 
 
+@given(st.text("abAB1 \n\t.,"))
+def test_spans_in_plain_text_are_those_of_a_regular_expression(filler):
+    text = f"{filler} ab {filler}"
+    expected = [match.span() for match in re.finditer(r"\bab\b", text, re.IGNORECASE)]
+    assert Finder(["ab"]).spans(text) == expected
+
+
 @given(words, anything, anything)
 def test_a_span_holds_the_keyword(keyword, before, after):
     text = f"{before} {keyword} {after}"

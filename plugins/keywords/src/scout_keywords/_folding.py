@@ -55,6 +55,8 @@ def fold(text: str, *, keep_case: bool = False) -> str:
 
 def origins(text: str, *, keep_case: bool = False) -> list[int]:
     """For each character of the folded text, the index of the one that it came from."""
+    if text.isascii() and len(fold(text)) == len(text):
+        return list(range(len(text)))
     indexes: list[int] = []
     previous = ""
     for index, character in enumerate(text):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from itertools import batched
+from itertools import batched, chain
 from typing import Any
 
 from cattrs.preconf.json import make_converter
@@ -39,6 +39,7 @@ from ._tables import (
     StatusEvents,
 )
 
+_FIRST_PAGE = 64  # Most readers stop after the best few.
 _PAGE = 500
 _JSON = make_converter()
 
@@ -180,8 +181,9 @@ class SqlStore:
 
     def latest(self, query: Query) -> Iterator[Evaluation]:
         ordered = self.select(query).order_by(Candidates.score.desc(), Candidates.id)
-        for ids in batched(self.db.column(ordered.limit(query.limit)), _PAGE):
-            yield from (each for each in self.evaluations(ids) if not each.erased)
+        ids = self.db.column(ordered.limit(query.limit))
+        for page in chain([ids[:_FIRST_PAGE]], batched(ids[_FIRST_PAGE:], _PAGE)):
+            yield from (each for each in self.evaluations(page) if not each.erased)
 
     def count(self, query: Query) -> int:
         return int(self.db.column(self.select(query).select(fn.COUNT(Candidates.id)))[0])

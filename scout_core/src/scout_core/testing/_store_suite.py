@@ -133,6 +133,11 @@ class StoreSuite:
         store.refresh_scores({c.id: 1.0})
         assert texts() == "cba"
 
+    def test_a_long_listing_has_each_evaluation_once(self, store: Store) -> None:
+        _add(store, *(Post(text=str(number)) for number in range(600)))
+        ids = _judge(store)
+        assert [each.id for each in store.latest(EVERYTHING)] == list(ids)
+
     def test_latest_is_the_order_of_insertion_and_not_the_clock(self, store: Store) -> None:
         _add(store, Post(text="a"))
         [candidate] = _waiting(store)
