@@ -80,7 +80,7 @@ def scan(path, count, projects, cpu):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="1 is a million posts")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--cpu", action="store_true", help="use CPU time, on a busy machine")
     options = parser.parse_args()
     count = round(1_000_000 * options.scale)
