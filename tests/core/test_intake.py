@@ -78,7 +78,7 @@ def test_a_reply_from_the_team_marks_its_parent_answered(scout):
     watching(scout, FakeSource(Post(text="acme?", id="1"), reply), prefilter=True)
     scout.dossier(team=["ada"])
     scout.scan()
-    assert [row["answered"] for row in scout.rows("list", "--all")] == [True]
+    assert [row["answered"] for row in scout.rows("list")] == [True]
 
 
 def test_skipped_items_are_named_and_the_rest_kept(scout):

@@ -3,21 +3,25 @@
 The names in `__all__`, which `_api` lists, and those of `scout_core.testing` are public.
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Even `typing` takes time to import, in which Ctrl-C has no handler yet.
 
 if TYPE_CHECKING:
     from ._api import *  # noqa: F403
 else:
-    # Registering a plugin needs only these, so `scout --help` loads no others.
-    from . import _kinds as kinds  # noqa: F401
-    from ._components import Component, Kind, Profile, hookimpl, hookspec  # noqa: F401
 
     def __getattr__(name):
         if name != "__all__" and (name.startswith("_") or name == "testing"):
             raise AttributeError(name)
-        from . import _api
+        # Registering a plugin needs only the first two modules, so `scout --help` loads no others.
+        if name == "kinds":
+            from . import _kinds
 
-        return getattr(_api, name)
+            return _kinds
+        if name in ("Component", "Kind", "Profile", "hookimpl", "hookspec"):
+            from . import _components as home
+        else:
+            from . import _api as home
+        return getattr(home, name)
 
     def __dir__():
         return __getattr__("__all__")

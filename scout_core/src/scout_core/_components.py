@@ -20,7 +20,7 @@ def resolve(reference: Reference) -> Any:
 
 @dataclass(frozen=True)
 class Kind[T]:
-    """A job that components do through the protocol `T`. Any plugin may define one.
+    """A type of component, whose instances follow the protocol `T`. Any plugin may define one.
 
     Kinds with one name share a namespace, and `role` tells their protocols apart.
     """
@@ -40,7 +40,7 @@ class Profile:
     target: Literal["input", "process", "output", "outcome"]
     technique: str
     evaluation_basis: str
-    """`kind:ref`, such as `invariant:author_rate`."""
+    """This has the form `kind:ref`, such as `invariant:author_rate`."""
     epistemic_status: Literal["ground_truth", "proxy"]
     version: str
     authority: Literal["blocking", "advisory"]
@@ -69,9 +69,13 @@ class Component:
     factory: Reference
     summary: str = ""
     profile: Profile | None = None
-    """Required of an evaluator."""
+    """Every evaluator must have one."""
     settings: Reference | None = None
     """A source's own subclass of `SourceSettings`."""
+    learnt_pins: tuple[str, ...] | Reference = ()
+    """The keys of its verdicts' `pins` that name something learnt, such as a snapshot of grades.
+    These change in ordinary use. A change in any other pin makes it a different evaluator.
+    A component that passes on another's pins gives a function of the workspace instead."""
 
     def __post_init__(self) -> None:
         if self.kind.name == "evaluator" and self.profile is None:
@@ -80,3 +84,8 @@ class Component:
     @property
     def identity(self) -> Identity:
         return Identity(self.kind.name, self.name, self.version, self.profile)
+
+    def learnt_in(self, workspace: object) -> tuple[str, ...]:
+        """Its learnt pins, whichever way they are declared."""
+        declared = self.learnt_pins
+        return declared if isinstance(declared, tuple) else tuple(resolve(declared)(workspace))

@@ -34,20 +34,31 @@ class SourceSettings:
     prefilter: bool = False
     interval_seconds: float = field(default=300, validator=validators.gt(0))
     look_back_days: float = field(default=7, validator=[validators.ge(0), validators.le(18_000)])
+    follow_days: float = field(
+        default=14,
+        validator=[validators.ge(0), validators.le(18_000)],
+        metadata={"help": "How long to follow a relevant thread, or one the team has replied in."},
+    )
+    follow_requests: int = field(
+        default=20,
+        validator=validators.ge(0),
+        metadata={"help": "How many requests each poll may spend on following threads."},
+    )
 
     streams: ClassVar[bool] = False
     """Whether the source can stay open. If so, `interval_seconds` is the pause to reconnect."""
 
 
 def _default_name(source: SourceSettings) -> str:
-    # Of an address, only the host is spelt out: the rest may hold a token.
+    # Only the URL's host appears in the name, because the rest may hold a token.
     url = urlsplit(source.url)
     name = "@".join(filter(None, [source.plugin, url.hostname]))
     return f"{name}-{sha256(source.url)[:6]}" if url.path.strip("/") or url.query else name
 
 
 def _named(sources: tuple[SourceSettings, ...]) -> tuple[SourceSettings, ...]:
-    """A name never depends on a source's place in the list, or it could get another's cursor."""
+    """Name the sources. A name never depends on the order, or a source could get another's
+    cursor."""
     uses = Counter(source.name or _default_name(source) for source in sources)
     named: dict[str, SourceSettings] = {}
     for source in sources:
@@ -67,7 +78,7 @@ class Config:
     relevance: str = field(default="embedding", converter=_any_case)
     drafter: str = field(default="facts", converter=_any_case)
     critic: str = field(default="", converter=_any_case)
-    """Left out, the one that goes with the drafter. `none` means none."""
+    """By default this is the critic that goes with the drafter. `none` turns the critic off."""
     required_gates: tuple[str, ...] = ("content_invariants", "author_rate")
     """Every installed gate runs. If one of these is not installed, drafts are blocked."""
     sources: tuple[SourceSettings, ...] = field(default=(), converter=_named)
@@ -92,7 +103,6 @@ def read_config(path: Path, registry: Registry) -> Config:
         for key, cls in claimed.items()
     }
     converter = make_converter()
-    structure_plain_source = converter.get_structure_hook(SourceSettings)
 
     def structure_source(entry: Any, _: object) -> Any:
         entry = with_plain_keys({"plugin": entry} if isinstance(entry, str) else entry)
@@ -100,7 +110,7 @@ def read_config(path: Path, registry: Registry) -> Config:
             raise ValueError("say which `plugin` reads this source")
         settings = registry.find(kinds.SOURCE, str(entry["plugin"]), choose).settings
         if settings is None:
-            return structure_plain_source(entry, SourceSettings)
+            return make_converter().structure(entry, SourceSettings)
         return converter.structure(entry, resolve(settings))
 
     converter.register_structure_hook_func(lambda cls: cls is SourceSettings, structure_source)

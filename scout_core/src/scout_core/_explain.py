@@ -1,4 +1,4 @@
-"""An evaluation, told as sections of plain text."""
+"""Explains an evaluation, as sections of plain text."""
 
 import json
 from collections.abc import Iterator
@@ -11,15 +11,21 @@ from ._workspace import Workspace
 def explain(workspace: Workspace, evaluation: Evaluation) -> list[Section]:
     """The post, each verdict with what it rested on, the draft, and whatever plugins add."""
     post, dossier, draft = evaluation.post, evaluation.dossier, evaluation.draft
+    platform = workspace.platform(post.platform)
     about = [
         ("project", f"{dossier.title}, dossier version {dossier.version}"),
         ("revision", dossier.revision),
         ("status", f"{evaluation.status}, with a score of {evaluation.score:.2f}"),
         ("judged", f"{evaluation.evaluated_at:%Y-%m-%d %H:%M} UTC, in scan {evaluation.scan_id}"),
     ]
+    for name, value in evaluation.labels.items():
+        corrected = name in evaluation.corrected_labels
+        by = "an operator" if corrected else evaluation.labelled_by.get(name)
+        about.append((name, f"{value}, by {by}" if by else value))
     written = [
         ("author", f"{post.author} on {post.platform}"),
         ("link", post.url),
+        ("credit", platform.attribution(post)),
         ("replying to", post.parent_text),
         ("edited text" if evaluation.edited else "text", post.text),
         ("keywords", ", ".join(evaluation.keywords)),
@@ -37,6 +43,7 @@ def explain(workspace: Workspace, evaluation: Evaluation) -> list[Section]:
         lines = [("text", draft.render(dossier))]
         lines += [(f"fact {id}", fact.text) for id in draft.fact_ids if (fact := dossier.fact(id))]
         lines += [("model-written", s.text) for s in draft.segments if s.type == "question"]
+        lines += [("warning", platform.reply_warning)]
         sections.append(Section("Reply" if evaluation.usable_draft else "Unusable reply", lines))
     for added in workspace.hooks.scout_why(workspace=workspace, evaluation=evaluation):
         sections += added

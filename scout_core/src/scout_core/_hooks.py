@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from ._records.dossier import Dossier
     from ._records.evaluations import Assessment, Check, Evaluation, Oversight, Section, Status
     from ._records.posts import Erasure
+    from ._records.verdicts import Case, Judgment
     from ._scan.scan import Scan
+    from ._store import Store
     from ._workspace import Workspace
 
 
 class Hooks(Protocol):
-    """Typed as the caller sees them: a list, with one item from each plugin that answers."""
+    """The return types are the caller's: a list, with an item from each plugin that answers."""
 
     @hookspec
     def scout_components(self) -> list[Iterable[Component]]:
@@ -39,6 +41,11 @@ class Hooks(Protocol):
         """Add options to another plugin's command, or wrap its callback. `command` is a copy."""
 
     @hookspec
+    def scout_accepts_store(self, store: Store) -> list[bool]:
+        """Return False if you cannot work with this store. No hook is then called of your plugin,
+        or of any that depends on it."""
+
+    @hookspec
     def scout_init(self, workspace: Workspace) -> None:
         """Add files to a new workspace. Never overwrite one."""
 
@@ -51,28 +58,46 @@ class Hooks(Protocol):
         """The scan has its id and dossiers, and has judged nothing yet."""
 
     @hookspec(firstresult=True)
+    def scout_judge_rival_post(self, case: Case) -> Judgment | None:
+        """Decide on a post that names a rival, or return None to leave it to the judge. One that
+        has no keyword, and that you find not relevant, is not stored."""
+
+    @hookspec
+    def scout_rivals_named(self, workspace: Workspace, cases: Sequence[Case]) -> None:
+        """These posts were read, perhaps not for the first time, and name rivals. It runs in the
+        transaction that stores their batch."""
+
+    @hookspec(firstresult=True)
     def scout_delegate(self, scan: Scan) -> bool | None:
-        """`scout scan` has fetched. Return True once you have had what waits assessed elsewhere."""
+        """`scout scan` has fetched. Return True if you had the waiting posts assessed elsewhere."""
 
     @hookspec(firstresult=True)
     def scout_oversight(
         self, scan: Scan, project: str, assessments: Sequence[Assessment]
     ) -> Oversight | None:
-        """Hold back a project's drafts. Asked twice a batch: before drafting, and again inside
+        """Hold back a project's drafts. It is asked twice a batch: before drafting, and inside
         the surfacing transaction, where the answer is binding."""
 
     @hookspec
     def scout_recorded(self, scan: Scan, statuses: Mapping[int, Status]) -> None:
-        """A batch's relevant evaluations were appended, with these ids and statuses. Runs inside
+        """A batch's relevant evaluations were appended, with these ids and statuses. It runs in
         the surfacing transaction: what it writes commits with them, and an error undoes both."""
 
     @hookspec
     def scout_after_scan(self, scan: Scan) -> list[str]:
-        """The scan's work is committed. May return a line for its summary."""
+        """The scan's work is committed. You may return a line for its summary."""
+
+    @hookspec(firstresult=True)
+    def scout_learning_allowed(self, workspace: Workspace, platform: str) -> bool | None:
+        """Whether the operator has opted in to learning from a platform that restricts it."""
 
     @hookspec
     def scout_erase(self, workspace: Workspace, erasure: Erasure) -> None:
-        """Delete all that you keep of these posts. Runs inside the erasing transaction."""
+        """Delete all that you keep of these posts. It runs inside the erasing transaction."""
+
+    @hookspec
+    def scout_refresh(self, workspace: Workspace) -> None:
+        """Render your files again. Something changed outside a scan, such as an erasure."""
 
     @hookspec
     def scout_why(self, workspace: Workspace, evaluation: Evaluation) -> list[Iterable[Section]]:

@@ -9,7 +9,9 @@ from ._components import Kind
 if TYPE_CHECKING:
     import click
 
+    from ._labels import Annotator
     from ._protocols import Critic, Drafter, Gate, Judge, Matcher, Source
+    from ._reader import Reader
     from ._records.posts import Platform
     from ._store import Store
 
@@ -26,8 +28,14 @@ CRITIC: Kind[Critic] = Kind("evaluator", "critic")
 GATE: Kind[Gate] = Kind("evaluator", "gate")
 DRAFTER: Kind[Drafter] = Kind("drafter")
 
+ANNOTATOR: Kind[Annotator] = Kind("annotator")
+"""Named by the label that it gives. Every installed annotator runs."""
+
 STORE: Kind[Store] = Kind("store")
-"""Named by its URL scheme. The factory also takes the URL."""
+"""A store is named by its URL scheme. The factory also takes the URL."""
+
+READER: Kind[Reader] = Kind("reader")
+"""Use it through `workspace.reader`."""
 
 COMMAND: Kind[click.Command] = Kind("command")
 """The factory is the command itself. A name such as `project add` puts it in a group."""

@@ -15,7 +15,7 @@ from attrs import field, frozen
 
 from ._records.dossier import Dossier, Hits
 from ._records.drafts import Draft
-from ._records.posts import Batch, Post
+from ._records.posts import Batch, Post, Thread
 from ._records.verdicts import Case, Critique, Failed, Judgment, Postponed, Proposal, Violation
 
 
@@ -35,6 +35,9 @@ class Fetch:
     """Whether a stream should stay open once it has caught up."""
     stop: Event = field(factory=Event)
     """Once this is set, return promptly."""
+    threads: Callable[[], Sequence[Thread]] = tuple
+    """Gives the threads to follow, on any platform, as of the last batch. A source delivers every
+    post of those that it can read, keyword or not, and sets each one's `thread_id`."""
 
 
 class Source(Protocol):
@@ -49,10 +52,10 @@ class Source(Protocol):
 
 
 class Matcher(Protocol):
-    """Finds the words of several dossiers at once. Used from several threads."""
+    """Finds the words of several dossiers at once. Several threads may call it."""
 
     def may_match(self, text: str) -> bool:
-        """False only if no keyword, strong or weak, is in the text."""
+        """Return False only if no keyword, strong or weak, is in the text."""
 
     def match(self, post: Post) -> Mapping[str, Hits]:
         """The hits for each project that has any."""
@@ -71,14 +74,15 @@ class Ranker(Protocol):
 
 @runtime_checkable
 class Preparer(Protocol):
-    """A judge that can work in other threads implements this too, to get a head start."""
+    """A judge that can work in other threads implements this too, to start on the next batch
+    early."""
 
     def preparing(self, cases: Sequence[Case]) -> AbstractContextManager[None]:
-        """The scan deals with one batch inside this, and will ask about these cases next."""
+        """Start work on these cases. The scan finishes its current batch inside this context."""
 
 
 class Drafter(Protocol):
-    """May have an attribute `critic`, naming the critic that goes with it by default."""
+    """Writes drafts. An optional attribute, `critic`, names its default critic."""
 
     def draft(self, cases: Sequence[Case]) -> Sequence[Proposal | Failed | Postponed]:
         """Propose a reply to each relevant case, or a draft whose posture is `abstain`."""

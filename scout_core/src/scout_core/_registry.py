@@ -1,8 +1,10 @@
 """Finds the installed plugins, and the components that they offer."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from importlib.metadata import entry_points
+from collections.abc import Collection, Iterable, Mapping
+from importlib.metadata import PackageNotFoundError, entry_points, requires
+from types import SimpleNamespace
 from typing import Any, NamedTuple, cast
 
 import pluggy
@@ -18,6 +20,15 @@ class Offer(NamedTuple):
     distribution: str
 
 
+def _requirements(distribution: str) -> set[str]:
+    """The names of the distributions that it needs, extras aside."""
+    try:
+        declared = requires(distribution) or []
+    except PackageNotFoundError:  # It was passed in as an object.
+        return set()
+    return {re.split(r"[^\w.-]", each)[0] for each in declared if "extra ==" not in each}
+
+
 class Registry:
     """The plugins of one process. A broken plugin goes into `failures`, and the rest work."""
 
@@ -26,6 +37,7 @@ class Registry:
         self._manager = pluggy.PluginManager("scout")
         self._manager.add_hookspecs(Hooks)
         self._offers: dict[tuple[str, str], list[Offer]] = defaultdict(list)
+        self._plugins: list[tuple[str, Any]] = []
         self.hooks = cast(Hooks, self._manager.hook)
         self.failures: list[str] = []
         skipped = set(without)
@@ -44,17 +56,36 @@ class Registry:
             self.failures.append(str(misspelt))
 
     def _add(self, plugin: Any, distribution: str) -> None:
-        # Called directly, not through pluggy, to know whose components they are.
+        # This is called directly, because pluggy would not say which plugin gave each component.
         components = list(getattr(plugin, "scout_components", tuple)())
         if hasattr(plugin, "scout_hookspecs"):
             self._manager.add_hookspecs(plugin.scout_hookspecs())
         self._manager.register(plugin)
+        self._plugins.append((distribution, plugin))
         for component in components:
             key = component.kind.name, component.name.lower()
             self._offers[key].append(Offer(component, distribution))
 
+    def unable_to_use(self, store: object) -> set[str]:
+        """The distributions that do not accept the store, and all that depend on those."""
+        unable = {
+            name
+            for name, plugin in self._plugins
+            if hasattr(plugin, "scout_accepts_store") and not plugin.scout_accepts_store(store)
+        }
+        needs = {name: _requirements(name) for name, _ in self._plugins} if unable else {}
+        while more := {name for name in needs.keys() - unable if needs[name] & unable}:
+            unable |= more
+        return unable
+
+    def hooks_without(self, distributions: Collection[str]) -> Hooks:
+        plugins = [plugin for name, plugin in self._plugins if name in distributions]
+        subset = self._manager.subset_hook_caller
+        callers = {name: subset(name, plugins) for name in vars(self.hooks)}
+        return cast(Hooks, SimpleNamespace(**callers))
+
     def offers(self) -> list[Offer]:
-        """Every component, rivals for one name included, by kind and name."""
+        """Return every component, sorted by kind and name, including those that share a name."""
         return [offer for key in sorted(self._offers) for offer in self._offers[key]]
 
     def names(self, kind: Kind[Any]) -> list[str]:

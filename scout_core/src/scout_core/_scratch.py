@@ -1,5 +1,6 @@
 """A throwaway workspace, for trying settings without touching the user's data."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,30 +22,40 @@ _DATA = ("scout.yaml", "dossiers", "digests", "evidence", "contracts")
 def scratch_workspace(
     workspace: Workspace, *overlays: Mapping[str, Any], origin: str
 ) -> Iterator[Workspace]:
-    """The workspace's settings with the overlays laid over them, and an empty store of its own.
+    """Open a temporary workspace with these overlays on its settings, and an empty store.
 
-    It sees the folders that settings may name, such as prompts, and has no dossier or source.
-    A null in an overlay restores a default. A fault in the settings is blamed on `origin`.
+    It sees the folders that settings may name, such as prompts, and has no dossier or source. A
+    null in an overlay restores a default. Errors in the settings are reported against `origin`.
     """
     own = workspace.root / "scout.yaml"
     settings = read_yaml(own) if own.exists() else {}
     for overlay in overlays:
         settings = _merged(settings, overlay)
     kept = {key: value for key, value in settings.items() if _plain(key) not in _KEYS_LEFT_OUT}
-    with TemporaryDirectory(prefix="scout-scratch-") as folder:
+    # Windows cannot delete a database that another thread still has open.
+    with TemporaryDirectory(prefix="scout-scratch-", ignore_cleanup_errors=True) as folder:
         root = Path(folder)
         (root / "dossiers").mkdir()
         config = root / "scout.yaml"
         config.write_bytes(yaml.safe_dump(_anchored(kept, workspace.root), encoding="utf-8"))
         for path in workspace.root.absolute().iterdir() if workspace.root.is_dir() else ():
             if path.is_dir() and path.name not in _DATA:
-                (root / path.name).symlink_to(path)
+                _link_folder(root / path.name, path)
         with workspace.at(root) as scratch:
             try:
                 _ = scratch.config
             except ConfigError as error:
                 raise ConfigError(str(error).replace(str(config), origin)) from error
             yield scratch
+
+
+def _link_folder(link: Path, folder: Path) -> None:
+    if sys.platform == "win32":  # There, only an administrator may make a symbolic link.
+        import _winapi
+
+        _winapi.CreateJunction(str(folder), str(link))
+    else:
+        link.symlink_to(folder)
 
 
 def _plain(key: str) -> str:
@@ -63,7 +74,7 @@ def _merged(base: Any, overlay: Any) -> Any:
 
 
 def _anchored(value: Any, root: Path) -> Any:
-    """A path that leaves the workspace must still lead to the same place."""
+    """Rewrite relative paths that leave the workspace, so that they lead to the same place."""
     if isinstance(value, dict):
         return {key: _anchored(item, root) for key, item in value.items()}
     if isinstance(value, str) and value.startswith("../"):

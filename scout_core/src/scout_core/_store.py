@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ._records.dossier import Dossier
-from ._records.evaluations import Assessment, Evaluation, Status
-from ._records.posts import Deletion, Erasure, Post
+from ._records.evaluations import Assessment, Evaluation, Label, Status
+from ._records.posts import Deletion, Erasure, Post, Thread
 
 
 @frozen
@@ -55,6 +55,10 @@ class Candidate:
     evaluation_id: int | None
     """Its latest evaluation."""
     waiting: bool
+    corrections: Mapping[str, str] = field(factory=dict, hash=False, kw_only=True)
+    """The labels that an operator has set."""
+    follow_up: bool = field(default=False, kw_only=True)
+    """Whether it replies to the team, in a thread that was relevant."""
 
 
 @frozen(kw_only=True)
@@ -131,3 +135,46 @@ class Store(Protocol):
         """Those of the evaluations that exist, latest or not, in that order."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class LabelStore(Protocol):
+    """A store that keeps labels implements this too. They belong to a candidate, and go when its
+    post is erased. With any other store, labels reach the drafter and are then forgotten."""
+
+    def save_labels(self, labels: Mapping[int, Sequence[Label]]) -> None:
+        """Set these labels of each candidate. Its other labels, and its corrections, stand."""
+
+    def correct_label(
+        self, evaluation: Evaluation, name: str, value: str | None, now: datetime
+    ) -> None:
+        """Override a label or, given None, stop doing so. Retention then spares the post."""
+
+    def corrected(self, project: str, name: str, limit: int) -> list[Evaluation]:
+        """The latest evaluations of the posts whose label was corrected, last corrected first."""
+
+
+@runtime_checkable
+class ThreadStore(Protocol):
+    """A store that keeps threads implements this too. With any other, no thread is followed, and a
+    reply to the team is judged like any post."""
+
+    def related_posts(self, project: str, posts: Sequence[Post]) -> list[Post]:
+        """Of the project's stored posts: one from each thread that these name, and then their
+        parents. Their text may be left out."""
+
+    def identify(self, posts: Sequence[Post]) -> list[Post]:
+        """Give a file's posts, and their parents, the ids that `add_posts` would store them by."""
+
+    def mark_replies(self, dossier: Dossier, posts: Sequence[Post], *, relevant: bool) -> set[int]:
+        """In these posts' threads, mark what the team has answered, and return the new follow-ups.
+
+        Those get the label `reply_to: team`, count as changed, and wait again if they were dropped.
+        `relevant` says that these posts are about to be recorded as relevant.
+        """
+
+    def threads_to_follow(self, dossiers: Sequence[Dossier], since: datetime) -> list[Thread]:
+        """Those from live sources, active since then, with a post that is relevant or waiting."""
+
+    def threads_of(self, evaluations: Sequence[Evaluation]) -> dict[int, list[int]]:
+        """For each one's id, the evaluations of its thread for its project, in order."""

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import click
 
 log = logging.getLogger("scout")
+log.addHandler(logging.NullHandler())  # As a library, Scout prints nothing.
 
 # Control characters but for tab and newline, and the marks that reorder the text around them.
 _ACTIVE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -65,7 +66,8 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 
     Yields the function that advances it.
     """
-    if _Log.as_json or not sys.stderr.isatty():
+    is_command = any(isinstance(handler, _Log) for handler in log.handlers)
+    if _Log.as_json or not (is_command and sys.stderr.isatty()):
         yield _progress_lines(description, total)
         return
     from rich import console, markup

@@ -1,9 +1,10 @@
 """The folder that Scout works on, and the components configured for it."""
 
+import os
 import shlex
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -14,18 +15,21 @@ import attrs
 from . import _kinds as kinds
 from ._components import Component, Kind, resolve
 from ._config import Config, read_config
-from ._errors import ConfigError
+from ._dossier_files import first_text, is_dossier, read_dossier
+from ._errors import ConfigError, ScoutError
 from ._hooks import Hooks
-from ._reading.structure import structure
-from ._reading.yaml_text import read_yaml
+from ._reader import PlainReader, Reader
 from ._records.dossier import Dossier
+from ._records.evaluations import Evaluation
 from ._records.posts import Deletion, Erasure, Platform
+from ._records.rows import Row
 from ._registry import Registry
-from ._store import Store
+from ._store import Store, ThreadStore
+from ._terminal import log
 
 _FILES = {
     "scout.yaml": """\
-# Every key is optional. docs/configuration.md lists them all.
+# Every key is optional. docs/reference/configuration.md lists them all.
 
 # store: sqlite:///scout.db
 # relevance: embedding   # or keywords, which needs no model
@@ -40,22 +44,20 @@ digests/
 }
 
 
-def read_dossier(path: Path) -> Dossier:
-    return structure(read_yaml(path), Dossier, path)
-
-
 class Workspace:
     """Reads and opens nothing until it is needed. Plugins find each other through this."""
 
     def __init__(
         self,
-        root: Path,
+        root: str | os.PathLike[str],
         *,
         registry: Registry | None = None,
         clock: Callable[[], datetime] | None = None,
+        plugins: Iterable[object] = (),
     ) -> None:
-        self.root = root
-        self.registry = registry or Registry()
+        """With no `registry`, it has the installed plugins and the objects in `plugins`."""
+        self.root = Path(root)
+        self.registry = registry or Registry(plugins)
         self.hooks: Hooks = self.registry.hooks
         self.now = clock or (lambda: datetime.now(UTC))
         self._built: dict[tuple[Kind[Any], str], Any] = {}
@@ -63,6 +65,7 @@ class Workspace:
         self._building = threading.RLock()
         self._counting = threading.Lock()
         self._store: Store | None = None
+        self._stood_down: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +76,7 @@ class Workspace:
             if close := getattr(built, "close", None):
                 close()
 
-    def at(self, root: Path) -> "Workspace":
+    def at(self, root: str | os.PathLike[str]) -> "Workspace":
         """Another folder, with the same plugins and clock."""
         return Workspace(root, registry=self.registry, clock=self.now)
 
@@ -117,7 +120,7 @@ class Workspace:
         found: dict[Path, Dossier] = {}
         problems: list[str] = []
         for path in sorted((self.root / "dossiers").glob("[!.]*")):
-            if path.suffix.lower() not in (".yaml", ".yml"):
+            if not is_dossier(path):
                 continue
             try:
                 dossier = read_dossier(path)
@@ -143,6 +146,16 @@ class Workspace:
             raise ConfigError(f"no project is named {project!r} (projects: {known})")
         return dossiers[project]
 
+    def add_dossier(self, dossier: Dossier) -> Path:
+        """Write the file of a new project, and never overwrite one."""
+        path = self.root / "dossiers" / f"{dossier.project}.yaml"
+        if path.exists() or dossier.project in self.dossiers():
+            raise ScoutError(f"the project {dossier.project!r} exists; edit its dossier instead")
+        path.parent.mkdir(exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(first_text(dossier))
+        return path
+
     def find(self, kind: Kind[Any], name: str) -> Component:
         """Raises `ConfigError`, naming the alternatives, unless exactly one plugin offers it."""
         return self.registry.find(kind, name, self.config.choose)
@@ -166,8 +179,38 @@ class Workspace:
                 scheme, found, _ = self.config.store.partition("://")
                 if not found:
                     raise ConfigError("scout.yaml: store: give a URL, such as sqlite:///scout.db")
-                self._store = self._store or self.build(kinds.STORE, scheme, self.config.store)
+                self._store = self._store or self._open_store(scheme)
         return self._store
+
+    def _open_store(self, scheme: str) -> Store:
+        store = self.build(kinds.STORE, scheme, self.config.store)
+        if unable := self.registry.unable_to_use(store):
+            self._stood_down, self.hooks = unable, self.registry.hooks_without(unable)
+            names = ", ".join(sorted(name.removeprefix("scout-") for name in unable))
+            log.warning("these plugins cannot use a %s store, and are off: %s", scheme, names)
+        return store
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The one way to read evaluations, with what operators have made of them."""
+        _ = self.store  # Opening it shows which plugins can use it.
+        for component, distribution in self.registry.offers():
+            if component.kind == kinds.READER and distribution not in self._stood_down:
+                return self.get(kinds.READER, component.name)
+        return PlainReader(self)
+
+    def evaluation(self, id: int) -> Evaluation:
+        """Raises `ScoutError` if there is none with that id."""
+        if not (0 < id < 2**63 and (found := self.store.evaluations([id]))):
+            raise ScoutError(f"there is no evaluation {id}; `{self.command} list` shows the ids")
+        return found[0]
+
+    def thread(self, id: int) -> list[Row]:
+        """The judged posts of an evaluation's thread, for its project and in order."""
+        found, store = [self.evaluation(id)], self.store
+        if isinstance(store, ThreadStore):
+            found = self.store.evaluations(store.threads_of(found)[id])
+        return self.reader.rows(found)
 
     @cached_property
     def _platforms(self) -> list[str]:
@@ -177,6 +220,12 @@ class Workspace:
         if name.lower() in self._platforms:
             return self.get(kinds.PLATFORM, name.lower())
         return Platform(name, self.config.default_length_limit)
+
+    def may_learn_from(self, platform: str) -> bool:
+        """Whether anything may be fitted to this platform's posts."""
+        return not self.platform(platform).learning_restriction or bool(
+            self.hooks.scout_learning_allowed(workspace=self, platform=platform)
+        )
 
     def erase(self, *deletions: Deletion) -> Erasure:
         """Erase posts from the store and from every plugin's records, in one transaction."""

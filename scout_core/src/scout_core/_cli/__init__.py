@@ -13,6 +13,8 @@ _COMMANDS = {
     "scan": ("scan:scan", "Fetch posts, judge them, draft replies and write the digest."),
     "list": ("listing:list_", "List evaluations, best first."),
     "why": ("why:why", "Explain an evaluation."),
+    "thread": ("thread:thread", "Show the conversation that a post is part of."),
+    "label": ("label:label", "Correct an evaluation's intent, or another label."),
     "plugins": ("plugins:plugins", "Work with plugins."),
     "plugins list": ("plugins:list_", "List what the installed plugins offer."),
 }

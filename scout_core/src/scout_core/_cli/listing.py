@@ -5,25 +5,18 @@ from collections.abc import Sequence
 
 import click
 
-from .._records.evaluations import Evaluation, Status
-from .._store import Query
+from .._records.evaluations import Evaluation
+from .._records.rows import Search
 from .._terminal import printable, say, say_json
 from .._workspace import Workspace
 from .options import json_option, pass_workspace
+from .search import search_options
 
 _ROWS_SHOWN = 20
 
 
 @click.command("list")
-@click.option("--project", metavar="P", help="Only this project, even if it is archived.")
-@click.option("--all", "everything", is_flag=True, help="Include posts that are not relevant.")
-@click.option(
-    "--status",
-    "statuses",
-    multiple=True,
-    type=click.Choice([status.value for status in Status]),
-    help="Only this status. Repeat for more.",
-)
+@search_options
 @click.option(
     "--limit",
     metavar="N",
@@ -32,33 +25,45 @@ _ROWS_SHOWN = 20
 )
 @json_option
 @pass_workspace
-def list_(
-    workspace: Workspace,
-    project: str | None,
-    everything: bool,
-    statuses: Sequence[str],
-    limit: int | None,
-    as_json: bool,
-) -> None:
+def list_(workspace: Workspace, search: Search, limit: int | None, as_json: bool) -> None:
     """List the latest evaluation of each post and project, best first."""
-    store = workspace.store
-    query = Query(
-        project=project,
-        statuses=[Status(status) for status in statuses],
-        relevant_only=not (everything or statuses),
-        limit=_ROWS_SHOWN if limit is None and not as_json else limit,
-    )
-    if project and not any(store.latest(Query(project=project, relevant_only=False, limit=1))):
-        workspace.dossier(project)  # A misspelt name is an error, not an empty list.
+    reader = workspace.reader
     if as_json:
-        for evaluation in store.latest(query):
-            say_json(evaluation.row())
-    elif evaluations := list(store.latest(query)):
-        _show_table(evaluations)
-        if (total := store.count(query)) > len(evaluations):
-            say(f"Showing {len(evaluations):,} of {total:,}. Use --limit for more.")
-    else:
-        say(f"Nothing to list. Run `{workspace.command} scan`, or add --all for dropped posts.")
+        for row in reader.find(search, limit):
+            say_json(dict(row))
+        return
+    limit = _ROWS_SHOWN if limit is None else limit
+    rows = list(reader.find(search, limit + 1))
+    if not rows:
+        say(_why_empty(workspace, search))
+        return
+    _show_table([row.evaluation for row in rows[:limit]])
+    for row in rows[:limit]:
+        if row.attribution:
+            say(f"{row.id}: {' '.join(printable(row.attribution).split())}")
+    if len(rows) > limit:
+        # Counting a common word's matches would take far longer than finding the best of them.
+        total = "" if search.text else f" of {reader.count(search):,}"
+        say(f"Showing {limit:,}{total}. Use --limit for more.")
+
+
+def _why_empty(workspace: Workspace, search: Search) -> str:
+    if search == Search(view=search.view, project=search.project):
+        if search.view in ("relevant", "all"):
+            scan = f"{workspace.command} scan"
+            return f"Nothing to list. Run `{scan}`, or add --all for dropped posts."
+        empty = f"Nothing to list: no post is in the view {search.view}."
+        if search.view == "reply" and _lacks_intents(workspace, search):
+            return f"{empty} Some have no intent yet: run `{workspace.command} rescore`."
+        return empty
+    advice = " Add --all for dropped posts." if search.view == "relevant" else ""
+    return f"Nothing to list: no post matches.{advice}"
+
+
+def _lacks_intents(workspace: Workspace, search: Search) -> bool:
+    """Posts that an earlier Scout judged have none."""
+    rows = workspace.reader.find(Search(view="open", project=search.project), _ROWS_SHOWN)
+    return any(not row.evaluation.intent for row in rows)
 
 
 def _show_table(evaluations: Sequence[Evaluation]) -> None:

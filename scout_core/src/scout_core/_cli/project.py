@@ -3,22 +3,14 @@
 from typing import Any
 
 import click
-import yaml
 
-from .._errors import ConfigError, ScoutError
+from .._dossier_files import stray_files
+from .._errors import ConfigError
 from .._reading.structure import structure
 from .._records.dossier import Dossier
-from .._terminal import plural, say
+from .._terminal import log, plural, say
 from .._workspace import Workspace
 from .options import pass_workspace
-
-_ADVICE = """
-# Scout drafts replies only from the facts here. docs/dossiers.md explains every key.
-# facts:
-#   - id: no-server
-#     text: It runs inside your process, with no server.
-#     questions: ["Is there a database that I can use without running a server?"]
-"""
 
 
 @click.group()
@@ -40,20 +32,11 @@ def project() -> None:
 @pass_workspace
 def add(workspace: Workspace, /, **keys: Any) -> None:
     """Write a new dossier, dossiers/SLUG.yaml."""
-    order = ("project", "name", "description", "keywords", "weak_keywords")
-    given = {key: keys[key] for key in (*order, *keys) if keys[key]}
-    dossier = structure(given, Dossier, "project add")
-    path = workspace.root / "dossiers" / f"{dossier.project}.yaml"
-    if path.exists() or dossier.project in workspace.dossiers():
-        raise ScoutError(f"the project {dossier.project!r} exists; edit its dossier instead")
-    path.parent.mkdir(exist_ok=True)
-    text = yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100)
-    if dossier.proposed_facts:
-        path.write_text(text, encoding="utf-8")
-        say(f"Wrote {path}.")
-    else:
-        path.write_text(text + _ADVICE, encoding="utf-8")
-        say(f"Wrote {path}. Add facts to it, and Scout will draft replies from them.")
+    dossier = structure(
+        {key: value for key, value in keys.items() if value}, Dossier, "project add"
+    )
+    advice = " Add facts to it, and Scout will draft replies from them."
+    say(f"Wrote {workspace.add_dossier(dossier)}.{'' if dossier.proposed_facts else advice}")
     scout = workspace.command
     say(f"Next: `{scout} source add PLUGIN` and `{scout} scan`, or `{scout} scan --from FILE`.")
 
@@ -62,6 +45,8 @@ def add(workspace: Workspace, /, **keys: Any) -> None:
 @pass_workspace
 def check(workspace: Workspace) -> None:
     """Check every dossier and scout.yaml, and name all that is wrong with them."""
+    for stray in stray_files(workspace.root / "dossiers"):
+        log.warning("%s", stray)
     problems = []
     for read in (lambda: workspace.config, workspace.dossier_files):
         try:
@@ -74,6 +59,8 @@ def check(workspace: Workspace) -> None:
     for path, dossier in files.items():
         keywords = plural(len(dossier.keywords + dossier.weak_keywords), "keyword")
         facts = plural(len(dossier.facts), "fact")
+        if dossier.proposed_facts:
+            facts += f", {plural(len(dossier.proposed_facts), 'proposed fact')}"
         say(f"{path}: ok ({keywords}, {facts}, revision {dossier.revision[:12]})")
     if not files:
         say(f"There is no dossier yet. Add one with `{workspace.command} project add`.")

@@ -8,7 +8,6 @@ from attrs import evolve
 from .. import _kinds as kinds
 from .._components import resolve
 from .._config import SourceSettings
-from .._errors import ScoutError
 from .._scan.scan import Scan
 from .._terminal import log, plural, say, say_json
 from .._workspace import Workspace
@@ -40,13 +39,7 @@ def scan(
     A scan also finishes whatever an earlier one left undone.
     """
     scan = prepare_scan(workspace, files, evaluator=evaluator, prefilter=prefilter)
-    scan.begin()
-    scan.fetch()
-    errors = [intake.error for intake in scan.intakes if intake.error]
-    if files and errors and not scan.counts["read"]:
-        raise ScoutError("\n".join(errors))
-    if not workspace.hooks.scout_delegate(scan=scan):
-        scan.assess()
+    scan.run()
     if not scan.intakes:
         log.warning("no source is configured; add one with `scout source add`, or use --from FILE")
     click.get_current_context().exit(finish_scan(scan, as_json=as_json))
@@ -72,9 +65,8 @@ def prepare_scan(
 def finish_scan(scan: Scan, *, as_json: bool = False) -> int:
     """Finish a scan, tell the user how it went, and return the exit status that says so."""
     notes, counts, command = scan.finish(), scan.counts, scan.workspace.command
-    broken = [intake for intake in scan.intakes if intake.error]
-    for intake in broken:
-        log.error("source %s: %s", intake.settings.name or intake.settings.plugin, intake.error)
+    for error in scan.source_errors:
+        log.error("%s", error)
     for postponed in scan.postponed:
         (log.error if postponed.fault else log.warning)("%s", postponed.reason)
     if counts["failed"]:
@@ -99,4 +91,4 @@ def finish_scan(scan: Scan, *, as_json: bool = False) -> int:
         say(f"Next: `{command} {listing}` for the best posts, `{command} why ID` for the reasons.")
     if any(postponed.fault for postponed in scan.postponed):
         return 1
-    return 3 if broken or counts["skipped"] or counts["failed"] else 0
+    return 3 if scan.source_errors or counts["skipped"] or counts["failed"] else 0

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
 import copy
 import errno
 import gc
+import io
+import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -141,4 +144,9 @@ class Shell(click.Group):
 def main() -> None:
     # A batch is many thousands of short-lived records. By default they set off full collections.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Collecting every module at exit takes a tenth of a short command.
+    # Windows gives a pipe or a file a code page in which most posts cannot be written.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     Shell(Registry()).main(prog_name="scout")

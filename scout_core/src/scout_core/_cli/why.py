@@ -2,7 +2,6 @@
 
 import click
 
-from .._errors import ScoutError
 from .._explain import explain
 from .._terminal import say, say_json
 from .._workspace import Workspace
@@ -15,12 +14,11 @@ from .options import json_option, pass_workspace
 @pass_workspace
 def why(workspace: Workspace, id: int, as_json: bool) -> None:
     """Show each verdict on an evaluation, who gave it, and what it rested on."""
-    if not (found := workspace.store.evaluations([id])):
-        raise ScoutError(f"there is no evaluation {id}; `{workspace.command} list` shows the ids")
-    sections = explain(workspace, found[0])
+    evaluation = workspace.evaluation(id)
+    sections = explain(workspace, evaluation)
     if as_json:
         told = [{"title": section.title, "lines": section.lines} for section in sections]
-        say_json({**found[0].row(), "sections": told})
+        say_json({**workspace.reader.rows([evaluation])[0], "sections": told})
         return
     width = max(len(label) for section in sections for label, _ in section.lines)
     for section in sections:

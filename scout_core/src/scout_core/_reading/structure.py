@@ -85,7 +85,7 @@ def _record_hook(cls: type, converter: cattrs.Converter) -> Hook:
 
 
 def with_plain_keys(value: object) -> dict[str, Any]:
-    """A mapping without its nulls, and with keys such as `Weak keywords` as `weak_keywords`."""
+    """Drop a mapping's nulls, and turn keys such as `Weak keywords` into `weak_keywords`."""
     if not isinstance(value, Mapping):
         raise _wrong("keys and values", value)
     plain = {re.sub(r"[\s-]+", "_", key.strip().lower()): item for key, item in value.items()}

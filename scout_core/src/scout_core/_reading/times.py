@@ -1,4 +1,4 @@
-"""Dates and times, however people spell them."""
+"""Parses dates and times, however people write them."""
 
 import re
 import warnings
@@ -23,7 +23,7 @@ def parse_time(text: str, *, day_first: bool | None = None) -> datetime:
 
 
 def parse_day(text: str) -> date:
-    """The day as it was written, whatever zone follows it."""
+    """Return the day as it was written, ignoring any time zone."""
     parse_time(text)
     return _parse(text.strip(), None).date()
 

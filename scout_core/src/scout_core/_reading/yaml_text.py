@@ -17,7 +17,10 @@ _NULLS = {"", "~", "null", "Null", "NULL"}
 
 
 def read_yaml(path: Path) -> Any:
-    """Nested dicts, lists and strings. A key with no value is left out. An empty file is `{}`."""
+    """Read a file as nested dicts, lists and strings.
+
+    A key with no value is left out, and an empty file is `{}`.
+    """
     try:
         with path.open("rb") as file:
             content = file.read(MAX_SIZE + 1)
@@ -54,7 +57,7 @@ class _Refusal(yaml.MarkedYAMLError):
 
 
 class _Builder:
-    """Builds from parser events, so that a limit is met before the work that it guards against."""
+    """Builds values from parser events, so that limits are checked before the work is done."""
 
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events

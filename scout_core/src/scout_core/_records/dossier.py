@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from attrs import Attribute, field, frozen
 
 from .._reading.structure import unstructure
 from .posts import Post, canonical_json, sha256
+
+_ADDRESS = r"(?i)https?://\S+"
 
 
 def _filled(_: object, attribute: "Attribute[str]", value: str) -> None:
@@ -50,6 +52,8 @@ class Fact:
     """Ids of the resources that go with this fact."""
     source: str = ""
     """Where the fact came from."""
+    passage: str = ""
+    """The id of the passage of the docs that it was taken from, which tells when that changes."""
 
     @property
     def phrasings(self) -> tuple[str, ...]:
@@ -64,7 +68,7 @@ class Resource:
     canonical_url: str
 
     def __attrs_post_init__(self) -> None:
-        if not re.fullmatch(r"(?i)https?://\S+", self.canonical_url):
+        if not re.fullmatch(_ADDRESS, self.canonical_url):
             raise ValueError(f"canonical_url {self.canonical_url!r} is not an http(s) address")
 
 
@@ -85,6 +89,25 @@ class KnownGap:
     question: str = field(validator=_filled)
 
 
+@frozen
+class Docs:
+    """Documentation to suggest passages from. No draft uses it until a passage is made a fact."""
+
+    path: str = field(default="", metadata={"shorthand": True})
+    """A file or a folder, relative to the workspace. Left out, the site at `url` is read."""
+    url: str = ""
+    """Where it is published."""
+
+    def __attrs_post_init__(self) -> None:
+        if not self.url and re.fullmatch(_ADDRESS, self.path):
+            object.__setattr__(self, "url", self.path)
+            object.__setattr__(self, "path", "")
+        if not (self.path.strip() or self.url):
+            raise ValueError("give a path, a url or both")
+        if self.url and not re.fullmatch(_ADDRESS, self.url):
+            raise ValueError(f"url {self.url!r} is not an http(s) address")
+
+
 @frozen(kw_only=True, cache_hash=True)
 class Dossier:
     project: str = field(validator=_slug)
@@ -93,17 +116,23 @@ class Dossier:
     description: str = ""
     keywords: tuple[Keyword, ...] = ()
     weak_keywords: tuple[Keyword, ...] = ()
+    rivals: tuple[Keyword, ...] = ()
+    """The names of what people might use instead. They are no keywords of the project."""
     exclude: tuple[Keyword, ...] = ()
     mute: tuple[str, ...] = ()
     team: tuple[str, ...] = ()
     examples: Examples = Examples()
+    disclosure: str = ""
+    """Every draft starts with this, such as "Maintainer here."."""
+    link_style: Literal["labelled", "natural"] = "labelled"
     facts: tuple[Fact, ...] = field(default=(), validator=_unique_ids)
     proposed_facts: tuple[Fact, ...] = field(default=(), validator=_unique_ids)
-    """Not used for anything until they are moved to `facts`."""
+    """These are not used for anything until they are moved to `facts`."""
     resources: tuple[Resource, ...] = field(default=(), validator=_unique_ids)
     framings: tuple[str, ...] = ()
     prohibitions: tuple[Prohibition, ...] = field(default=(), validator=_unique_ids)
     known_gaps: tuple[KnownGap, ...] = field(default=(), validator=_unique_ids)
+    docs: tuple[Docs, ...] = ()
     last_reviewed: date | None = None
 
     def __attrs_post_init__(self) -> None:
@@ -118,9 +147,15 @@ class Dossier:
     def title(self) -> str:
         return self.name or self.project
 
+    @property
+    def search_keywords(self) -> tuple[Keyword, ...]:
+        """All that sources search for."""
+        return self.keywords + self.weak_keywords + self.rivals
+
     @cached_property
     def content(self) -> str:
-        """Canonical JSON without defaults, so that layout and comments are not content."""
+        """The dossier as canonical JSON without defaults, so layout and comments do not change
+        it."""
         return canonical_json(unstructure(self))
 
     @cached_property
@@ -134,10 +169,10 @@ class Dossier:
         return next((resource for resource in self.resources if resource.id == id), None)
 
     def mutes(self, post: Post) -> bool:
-        return _written_by(post, self.mute)
+        return bool(self.mute) and _written_by(post, self.mute)
 
     def is_from_team(self, post: Post) -> bool:
-        return _written_by(post, self.team)
+        return bool(self.team) and _written_by(post, self.team)
 
 
 def _written_by(post: Post, authors: Sequence[str]) -> bool:
@@ -152,6 +187,7 @@ class Hits:
     keywords: tuple[str, ...] = ()
     weak_keywords: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
 
     @property
     def matched(self) -> tuple[str, ...]:

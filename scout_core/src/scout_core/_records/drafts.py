@@ -17,8 +17,11 @@ class Segment:
     def render(self, dossier: Dossier) -> str:
         if self.type != "resource":
             return self.text
-        resource = dossier.resource(self.resource_id)
-        return f"Resource: {resource.label} — {resource.canonical_url}" if resource else ""
+        if (resource := dossier.resource(self.resource_id)) is None:
+            return ""
+        if dossier.link_style == "natural":
+            return f"See {resource.label}: {resource.canonical_url}"
+        return f"Resource: {resource.label} — {resource.canonical_url}"
 
 
 @frozen
@@ -34,6 +37,13 @@ class Draft:
         cited = (segment.fact_id for segment in self.segments if segment.type == "declarative")
         return tuple(dict.fromkeys(cited))
 
+    def disclosed(self, dossier: Dossier) -> tuple[Segment, ...]:
+        """Return the segments, led by the dossier's disclosure, which no drafter can leave out."""
+        disclosure = Segment("framing", " ".join(dossier.disclosure.split()))
+        if not (self.segments and disclosure.text) or disclosure in self.segments:
+            return self.segments
+        return (disclosure, *self.segments)
+
     def render(self, dossier: Dossier) -> str:
         """The text that the operator would paste."""
-        return " ".join(filter(None, (segment.render(dossier) for segment in self.segments)))
+        return " ".join(filter(None, (each.render(dossier) for each in self.disclosed(dossier))))

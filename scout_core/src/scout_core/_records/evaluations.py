@@ -1,11 +1,11 @@
 """The outcome for one post and one project: on its way to the store, and read back from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 from typing import Any, Literal
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from .dossier import Dossier
 from .drafts import Draft
@@ -34,10 +34,20 @@ class Status(StrEnum):
 
 
 class Oversight(Enum):
-    """How far a project's drafts may go by themselves, short of surfacing."""
+    """A limit on a project's drafts: they need approval, or none is written."""
 
     NO_DRAFTS = auto()
     APPROVAL = auto()
+
+
+@frozen
+class Label:
+    """What a judge or an annotator says of a case. It is not a verdict, and may be revised."""
+
+    name: str
+    value: str | None
+    """None removes the label."""
+    by: str
 
 
 @frozen
@@ -49,6 +59,8 @@ class Assessment:
     score: float = 0.0
     draft: Draft | None = None
     verdicts: tuple[Verdict, ...] = ()
+    labels: tuple[Label, ...] = ()
+    """Those that this scan gave. `case.labels` has their values, and any corrections."""
 
     def after(self, verdict: Verdict, **changes: Any) -> "Assessment":
         return evolve(self, verdicts=(*self.verdicts, verdict), **changes)
@@ -56,11 +68,11 @@ class Assessment:
 
 @frozen(kw_only=True)
 class Evaluation:
-    """A stored assessment. It never changes, but for `score`, `status` and what erasure takes."""
+    """A stored assessment. It never changes, but for its score, status, labels and erasure."""
 
     id: int
     candidate_id: int
-    """Shared by every evaluation of this post for this project."""
+    """Every evaluation of this post for this project shares this id."""
     post_key: int
     scan_id: int
     post: Post
@@ -77,16 +89,40 @@ class Evaluation:
     answered: bool = False
     """Whether one of the dossier's team has replied to the post."""
     backfill: bool = False
-    """Whether the post came from a look-back, and so is no news."""
+    """Whether the post was found by a look-back, and so raises no alert."""
     erased: bool = False
+    labels: Mapping[str, str] = field(factory=dict, hash=False)
+    """The labels that its post now has for this project, corrections included."""
+    labelled_by: Mapping[str, str] = field(factory=dict, hash=False)
+    """The judge or annotator that last gave each label."""
+    corrected_labels: tuple[str, ...] = ()
+    """The names of those that an operator has set."""
+    renamed_to: str = ""
+    """The project's present name, if that is no longer the one in `dossier`."""
+    thread_name: str = ""
+    """What a `ThreadStore` calls its thread."""
+
+    @property
+    def thread_id(self) -> str:
+        """From its source, or else the id of its furthest parent. It is unique on its platform."""
+        return self.thread_name or self.post.thread_id or self.post.parent_id or self.post.id
 
     @property
     def project(self) -> str:
-        return self.dossier.project
+        return self.renamed_to or self.dossier.project
 
     @property
     def relevant(self) -> bool:
         return self.status.relevant
+
+    @property
+    def intent(self) -> str | None:
+        return self.labels.get("intent")
+
+    @property
+    def follow_up(self) -> bool:
+        """Whether it replies to the team, in a thread that was relevant."""
+        return self.labels.get("reply_to") == "team"
 
     @property
     def usable_draft(self) -> Draft | None:
@@ -128,6 +164,9 @@ class Evaluation:
             "keywords": list(self.keywords),
             "edited": self.edited,
             "answered": self.answered,
+            "intent": self.intent,
+            "labels": dict(self.labels),
+            "thread_id": self.thread_id,
         }
 
 

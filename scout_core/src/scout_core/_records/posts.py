@@ -15,6 +15,8 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def storable(text: str) -> str:
     """Replace NULs and lone surrogates, which JSON can carry and a database cannot."""
+    if text.isascii() and "\0" not in text:
+        return text
     return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
@@ -23,7 +25,7 @@ def sha256(text: str) -> str:
 
 
 def canonical_json(value: object) -> str:
-    """Sorted keys, no spaces and a final newline: equal values give equal hashes."""
+    """Serialise with sorted keys, no spaces and a final newline, so equal values hash alike."""
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False) + "\n"
 
 
@@ -35,7 +37,7 @@ def _post_text(text: str) -> str:
 
 @frozen(kw_only=True)
 class Post:
-    """Something that somebody wrote, named by `(platform, id)`. Every field is hostile text.
+    """Something that somebody wrote, named by `(platform, id)`. Every field is untrusted text.
 
     Raises `ValueError` for a field over the length limit.
     """
@@ -43,19 +45,24 @@ class Post:
     text: str = field(converter=_post_text)
     platform: str = field(default="file", converter=_post_text)
     id: str = field(default="", converter=_post_text)
-    """Left out, a hash of the content."""
+    """By default this is a hash of the content."""
     author: str = field(default="", converter=_post_text)
-    """The name to show. Left out, the `author_id`, or a placeholder of this post's own."""
+    """This is the name to show. It defaults to `author_id`, or to a placeholder for this post."""
     author_id: str = field(default="", converter=_post_text)
-    """The name that never changes. Left out, the `author`."""
+    """This name never changes. It defaults to `author`."""
     created_at: datetime | None = None
-    """The author's claim, with a time zone."""
+    """This has a time zone. The author may have set it, so it can be wrong."""
     url: str = field(default="", converter=_post_text)
     links: tuple[str, ...] = ()
     """Link targets, which are searched for keywords along with the text."""
     parent_text: str = field(default="", converter=_post_text)
     parent_id: str = field(default="", converter=_post_text)
     parent_author_id: str = field(default="", converter=_post_text)
+    thread_id: str = field(default="", converter=_post_text)
+    """The source's own name for the conversation on this platform, if it knows one."""
+    formerly: tuple[tuple[str, str], ...] = field(default=(), eq=False, repr=False)
+    """Each id and text that the same row of a file may once have been read as. A store that has
+    one of them takes this for that post. They are not stored."""
 
     def __attrs_post_init__(self) -> None:
         fill = object.__setattr__
@@ -69,6 +76,21 @@ class Post:
         fill(self, "links", tuple(map(storable, self.links)))
 
 
+@frozen(kw_only=True)
+class Thread:
+    """A conversation for sources to follow: the team has replied in it, or may yet do so."""
+
+    platform: str
+    id: str
+    """The `thread_id` of its posts."""
+    active_at: datetime
+    """When the team last replied in it or, until then, when its last relevant post was written."""
+    team_post_ids: tuple[str, ...] = ()
+    """The team's posts in it. Empty while it is only watched for their answer."""
+    post_ids: tuple[str, ...] = ()
+    """Its other stored posts, so that a source can tell which have been deleted."""
+
+
 @frozen
 class Platform:
     """What Scout must know about a platform, as its plugin declares it."""
@@ -79,6 +101,10 @@ class Platform:
     unit: str = "characters"
     learning_restriction: str = ""
     """Why nothing may be fitted to its posts unless the operator opts in; empty if it may."""
+    attribution: Callable[[Post], str] = lambda _: ""
+    """The credit that its licence asks for, as plain text to show wherever the post is."""
+    reply_warning: str = ""
+    """What to know before replying there, to show wherever a draft is."""
 
 
 @frozen
@@ -86,10 +112,10 @@ class Deletion:
     """One post, or all that an author wrote, is to be erased."""
 
     platform: str | None
-    """None, with an author, means every platform."""
+    """With an `author`, None means every platform."""
     post_id: str | None = None
     author: str | None = None
-    """An `author_id` or an `author`."""
+    """This matches a post's `author_id` or its `author`."""
 
 
 @frozen
@@ -111,7 +137,7 @@ class Batch:
 
     posts: tuple[Post, ...] = ()
     cursor: str | None = None
-    """Where to resume, opaque to the core. None keeps the last one."""
+    """This says where to resume, and is opaque to the core. None keeps the last cursor."""
     passed_over: int = 0
     """How many more posts were read, and left out as prefilter misses or bots."""
     skipped: tuple[str, ...] = ()
@@ -119,3 +145,5 @@ class Batch:
     deletions: tuple[Deletion, ...] = ()
     gaps: tuple[str, ...] = ()
     """One message for each interval that can no longer be read."""
+    backfill_until: datetime | None = None
+    """Posts dated before this are old ones that arrive late. They are kept, and send no alert."""

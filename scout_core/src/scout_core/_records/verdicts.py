@@ -13,7 +13,7 @@ from .posts import Post
 
 @frozen
 class Case:
-    """One post, to be weighed for one project."""
+    """One post, to be judged for one project."""
 
     post: Post
     dossier: Dossier
@@ -21,25 +21,31 @@ class Case:
     scan_id: int | None = None
     post_key: int | None = None
     """The store's id for the post, if it is stored. Erasure names posts by it."""
+    labels: Mapping[str, str] = field(factory=dict, hash=False, kw_only=True)
+    """Such as `intent`. A judge sees only an operator's corrections, and later steps see all."""
+    follow_up: bool = field(default=False, kw_only=True)
+    """Whether it replies to the team, in a thread that was relevant. No judge is then asked."""
 
 
 @frozen(kw_only=True)
 class Grounds:
-    """What an answer rested on. `reason` and `details` may quote the post, and go with it."""
+    """The basis of an answer. `reason` and `details` may quote the post, and are erased with it."""
 
     reason: str = ""
     """One plain sentence, for the operator."""
     details: Mapping[str, Any] = field(factory=dict)
     """Anything that JSON can hold."""
     pins: Mapping[str, str] = field(factory=dict)
-    """The name or hash of each model and prompt that was used. Kept for good."""
+    """This has the name or hash of each model and prompt that was used. It is never erased."""
 
 
 @frozen
 class Judgment(Grounds):
     score: float = field(converter=float, validator=[validators.ge(0), validators.le(1)])
-    """Best when 0.5 is the cut, so that scores near it are the uncertain ones."""
+    """Aim to make 0.5 the threshold, so that scores near it are the uncertain ones."""
     relevant: bool = field(converter=bool)
+    labels: Mapping[str, str] = field(factory=dict, kw_only=True)
+    """What else the judge found out, such as `intent`. That label's annotator is then not asked."""
 
 
 @frozen
@@ -68,7 +74,7 @@ class Violation:
 
 @frozen
 class Failed(Grounds):
-    """This case was tried, in vain. The next scan tries again, up to `max_attempts` times."""
+    """This case was tried and failed. Later scans try it again, up to `max_attempts` times."""
 
 
 @frozen

@@ -1,1 +1,1 @@
-"""The pipeline: `intake` stores posts, the `panel` assesses them, and `surfacing` records it."""
+"""The pipeline: `intake` stores posts, `assessor` judges them, and `surfacing` records that."""

@@ -1,6 +1,6 @@
 """Reads one source into the store, each batch in one transaction with its cursor."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from threading import Event
 from typing import Any
@@ -12,10 +12,12 @@ from .._config import SourceSettings
 from .._errors import ConfigError, SourceError, StoreError
 from .._protocols import Fetch, Matcher
 from .._records.dossier import Dossier
-from .._records.posts import Batch, Post, canonical_json, sha256, storable
-from .._store import Arrival, SourceState
+from .._records.posts import Batch, Post, Thread, canonical_json, sha256, storable
+from .._store import Arrival, SourceState, ThreadStore
 from .._terminal import log
 from .._workspace import Workspace
+from .admission import Admission
+from .early_replies import EarlyReplies
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 _GAPS_KEPT = 20
@@ -23,7 +25,7 @@ _SKIPS_SHOWN = 100
 
 
 class Intake:
-    """A source without a name is read once: it has no cursor, and no record of its health."""
+    """Reads one source. One without a name is read once, and has no cursor or record of health."""
 
     def __init__(
         self,
@@ -52,9 +54,7 @@ class Intake:
         if self.settings.name:
             self._state = self._workspace.store.source_state(self.settings.name)
         self.error = ""
-        since = self._workspace.now() - timedelta(days=self.settings.look_back_days)
-        may_match = self._matcher.may_match if self.settings.prefilter else None
-        request = Fetch(dossiers=self._dossiers, since=since, may_match=may_match, stop=stop)
+        request = self._request(stop)
         try:
             self._catch_up(request, on_batch)
             if follow and not stop.is_set():
@@ -66,15 +66,41 @@ class Intake:
             self.error = storable(str(error) if isinstance(error, SourceError) else repr(error))
             self._save(last_error=self.error, last_error_at=self._workspace.now())
 
+    def _request(self, stop: Event) -> Fetch:
+        return Fetch(
+            dossiers=self._dossiers,
+            since=self._workspace.now() - timedelta(days=self.settings.look_back_days),
+            may_match=self._matcher.may_match if self.settings.prefilter else None,
+            stop=stop,
+            threads=self._threads,
+        )
+
+    def rehearse(self) -> Callable[[], None]:
+        """Fetch what a run would, and return a function that adds it to the store.
+
+        A dry run calls that in a transaction which it undoes. The cursor stays where it is.
+        """
+        cursor = self._workspace.store.source_state(self.settings.name).cursor
+        fetched = list(self._admitted(evolve(self._request(Event()), cursor=cursor)))
+        for message in (message for batch, _ in fetched for message in batch.skipped):
+            log.warning("would skip %s", message)
+
+        def add() -> None:
+            for batch, admitted in fetched:
+                self._add(batch, admitted, None)
+
+        return add
+
     def _catch_up(self, request: Fetch, on_batch: Callable[[int], None]) -> None:
         cursor, searched = self._state.cursor, self._state.searched
         first_run = bool(self.settings.name) and not searched
-        # A source that fails in part repeats its first run, and what is written meanwhile is news.
+        # A partly failed first run is repeated, and posts written in between are not backfill.
         old_until = (self._state.last_success or _NEVER) if first_run else None
         self._read(evolve(request, cursor=cursor), on_batch, old_until=old_until)
         widened = [each for each in self._dossiers if not _searches(each) <= searched]
         if widened and cursor is not None and not first_run and not request.stop.is_set():
-            self._read(evolve(request, dossiers=widened), on_batch, old_until=_NEVER, aside=True)
+            look_back = evolve(request, dossiers=widened, threads=tuple)
+            self._read(look_back, on_batch, old_until=_NEVER, aside=True)
         if not request.stop.is_set():
             searched = frozenset[str]().union(*map(_searches, self._dossiers))
             self._save(searched=searched, last_success=self._workspace.now(), last_error="")
@@ -87,19 +113,18 @@ class Intake:
         old_until: datetime | None = None,
         aside: bool = False,
     ) -> None:
-        """Commit each batch. In a look-back, posts are backfill up to `old_until`, and one that is
-        `aside` leaves the source's cursor alone."""
-        workspace, source = self._workspace, self.settings.name or self.settings.plugin
-        for batch in self._source.fetch(request):
+        """Fetch and commit each batch.
+
+        Posts written up to `old_until` are marked as backfill. With `aside`, the source's cursor is
+        left as it was.
+        """
+        workspace = self._workspace
+        for batch, admitted in self._admitted(request):
             now = workspace.now()
-            arrivals = [
-                Arrival(post, projects, source, self._source.live, _is_old(post, old_until))
-                for post in batch.posts
-                if (projects := self._projects_for(post, request.dossiers))
-            ]
             with workspace.store.transaction():
-                new = workspace.store.add_posts(arrivals, now)
-                self._mark_answered(batch.posts)
+                new = self._add(batch, admitted, old_until)
+                if cases := admitted.naming_rivals:
+                    workspace.hooks.scout_rivals_named(workspace=workspace, cases=cases)
                 if batch.deletions:
                     workspace.erase(*batch.deletions)
                 state = self._state if aside else _advanced(self._state, batch, now)
@@ -113,18 +138,55 @@ class Intake:
             if request.stop.is_set():
                 break
 
-    def _projects_for(self, post: Post, dossiers: Sequence[Dossier]) -> list[str]:
-        if not self.settings.prefilter:
-            return [dossier.project for dossier in dossiers]
-        hits = self._matcher.match(post)
-        return [d.project for d in dossiers if d.project in hits and hits[d.project].matched]
+    def _admitted(self, request: Fetch) -> Iterator[tuple[Batch, Admission]]:
+        workspace, prefilter = self._workspace, self.settings.prefilter
+        # A live source follows a thread instead, and so reads its replies again.
+        holds_replies = not self._source.live and any(each.team for each in request.dossiers)
+        early = EarlyReplies()
+        for fetched in self._source.fetch(request):
+            batch = self._identified(fetched)
+            posts = (*early.recall(batch.posts), *batch.posts)
+            admitted = Admission(
+                workspace, self._matcher, request.dossiers, posts, prefilter=prefilter
+            )
+            if holds_replies:
+                early.hold(admitted.dropped)
+                early.forget(batch.deletions)
+            yield batch, admitted
 
-    def _mark_answered(self, posts: Sequence[Post]) -> None:
+    def _add(self, batch: Batch, admitted: Admission, old_until: datetime | None) -> int:
+        source, live = self.settings.name or self.settings.plugin, self._source.live
+        arrivals = [
+            Arrival(post, projects, source, live, _is_old(post, batch, old_until))
+            for post, projects in zip(admitted.posts, admitted.projects, strict=True)
+            if projects
+        ]
+        new = self._workspace.store.add_posts(arrivals, self._workspace.now())
+        self._mark_replies(admitted.posts)
+        return new
+
+    def _threads(self) -> list[Thread]:
+        store, dossiers = self._workspace.store, [each for each in self._dossiers if each.team]
+        if not (dossiers and isinstance(store, ThreadStore)):
+            return []
+        since = self._workspace.now() - timedelta(days=self.settings.follow_days)
+        return store.threads_to_follow(dossiers, since)
+
+    def _identified(self, batch: Batch) -> Batch:
+        """Two files may use one id, and a reply must not be taken to answer the other's post."""
+        store, has_replies = self._workspace.store, any(post.parent_id for post in batch.posts)
+        if has_replies and not self._source.live and isinstance(store, ThreadStore):
+            return evolve(batch, posts=tuple(store.identify(batch.posts)))
+        return batch
+
+    def _mark_replies(self, posts: Sequence[Post]) -> None:
+        store = self._workspace.store
         for dossier in (dossier for dossier in self._dossiers if dossier.team):
             for post in posts:
                 if post.parent_id and dossier.is_from_team(post):
-                    store = self._workspace.store
                     store.mark_answered(dossier.project, post.platform, post.parent_id)
+            if isinstance(store, ThreadStore):
+                store.mark_replies(dossier, posts, relevant=False)
 
     def _report(self, batch: Batch) -> None:
         for gap in batch.gaps:
@@ -142,12 +204,14 @@ class Intake:
             self._workspace.store.save_source_state(self._state)
 
 
-def _is_old(post: Post, until: datetime | None) -> bool:
+def _is_old(post: Post, batch: Batch, until: datetime | None) -> bool:
+    if post.created_at and batch.backfill_until and post.created_at < batch.backfill_until:
+        return True
     return until is not None and (post.created_at or until) <= until
 
 
 def _searches(dossier: Dossier) -> set[str]:
-    words = ["", *(keyword.text for keyword in dossier.keywords + dossier.weak_keywords)]
+    words = ["", *(keyword.text for keyword in dossier.search_keywords)]
     return {sha256(canonical_json([dossier.project, word]))[:12] for word in words}
 
 

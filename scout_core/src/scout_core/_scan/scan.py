@@ -10,16 +10,18 @@ from typing import NamedTuple
 
 from .. import _kinds as kinds
 from .._config import SourceSettings
-from .._errors import ConfigError
+from .._dossier_files import stray_files
+from .._errors import ConfigError, ScoutError
 from .._protocols import Preparer, Ranker
 from .._records.dossier import Hits
-from .._records.evaluations import Status
+from .._records.evaluations import Assessment, Status
 from .._records.verdicts import Case, Postponed
 from .._store import Candidate
 from .._terminal import log, progress
 from .._workspace import Workspace
+from .assessor import Assessor
 from .intake import Intake
-from .panel import Panel, for_the_judge
+from .purpose import Purpose
 from .surfacing import oversight_of, surface, withheld
 
 _BATCH = 512
@@ -28,23 +30,23 @@ _COUNTS = ("read", "new", "skipped", "relevant", "surfaced", "failed", "model_ca
 
 class _Batch(NamedTuple):
     size: int
-    """With those that need no judging after all."""
+    """How many candidates were asked for, including any that no longer need judging."""
     candidates: list[Candidate]
     cases: list[Case]
 
 
-def _prepared(batches: Iterable[_Batch], judge: Preparer) -> Generator[_Batch]:
+def _prepared(batches: Iterable[_Batch], judge: Preparer, assessor: Assessor) -> Generator[_Batch]:
     """Give out each batch while the judge prepares the next."""
     ready: list[_Batch] = []
     for batch in batches:
-        with judge.preparing(for_the_judge(batch.cases)):
+        with judge.preparing(assessor.for_the_judge(batch.cases)):
             yield from ready
         ready = [batch]
     yield from ready
 
 
 class Scan:
-    """Make one, then `begin`, `fetch`, `assess` and `finish`.
+    """Make one, then `run` it, or `begin`, `fetch` and `assess` it yourself. Then `finish` it.
 
     Making it checks the dossiers and the config, and writes nothing. Work is found in the store,
     so what one scan leaves undone, the next one finishes.
@@ -54,19 +56,27 @@ class Scan:
     """Set by `begin`. To do part of another process's scan, set it instead."""
 
     def __init__(
-        self, workspace: Workspace, sources: Sequence[SourceSettings] = (), *, purpose: str = "scan"
+        self,
+        workspace: Workspace,
+        sources: Sequence[SourceSettings] = (),
+        *,
+        purpose: str = Purpose.SCAN,
+        drafting: bool = True,
     ) -> None:
         self.workspace = workspace
-        self.purpose = purpose
+        self.purpose = Purpose(purpose)
+        self.drafting = drafting
+        """Without this, posts are only judged."""
         self.dossiers = workspace.dossiers()
         if not self.dossiers:
-            raise ConfigError(
+            problem = (
                 "there is no project to scan for. Add one with "
                 '`scout project add SLUG --description "..." --keyword WORD`.'
             )
+            raise ConfigError("\n".join([problem, *stray_files(workspace.root / "dossiers")]))
         dossiers = list(self.dossiers.values())
         self._matcher = workspace.build(kinds.MATCHER, workspace.config.matcher, dossiers)
-        self._panel = Panel(workspace)
+        self._assessor = Assessor(workspace)
         self.intakes = [Intake(workspace, each, self.dossiers, self._matcher) for each in sources]
         self._counted_before = workspace.counts()
         self.set_aside: set[int] = set()
@@ -75,10 +85,24 @@ class Scan:
             for dossier in (each for each in dossiers if not each.keywords + each.weak_keywords):
                 log.warning("%s has no keywords, so the prefilter finds it nothing", dossier.title)
 
+    def run(self) -> None:
+        """Begin, fetch, and assess all that waits, here or wherever a plugin has that done.
+
+        Raises `ScoutError` if it was given only files, and could read nothing from them.
+        """
+        self.begin()
+        self.fetch()
+        errors = [intake.error for intake in self.intakes if intake.error]
+        configured = any(intake.settings.name for intake in self.intakes)
+        if errors and not configured and not self.counts["read"]:
+            raise ScoutError("\n".join(errors))
+        if not self.workspace.hooks.scout_delegate(scan=self):
+            self.assess()
+
     def begin(self) -> None:
         workspace, dossiers = self.workspace, list(self.dossiers.values())
         with workspace.store.transaction():
-            self.id = workspace.store.begin_scan(dossiers, self.purpose, workspace.now())
+            self.id = workspace.store.begin_scan(dossiers, self.purpose.value, workspace.now())
             workspace.hooks.scout_before_scan(scan=self)
 
     def fetch(self) -> None:
@@ -109,14 +133,16 @@ class Scan:
             return
         # A batch has some cost for each project, and holds the write lock while it is recorded.
         size = _BATCH * min(len(self.dossiers), 4)
+        follow_ups: set[int] = set()
         with progress("Judging", len(ids)) as advance:
             batches = (self._batch(some, again) for some in batched(self._best_first(ids), size))
-            if isinstance(judge := self._panel.judge, Preparer) and len(ids) > size:
-                batches = _prepared(batches, judge)
+            if isinstance(judge := self._assessor.judge, Preparer) and len(ids) > size:
+                batches = _prepared(batches, judge, self._assessor)
             with closing(batches):
                 for batch in batches:
-                    self._assess(batch.candidates, batch.cases)
+                    follow_ups |= self._assess(batch.candidates, batch.cases)
                     advance(batch.size)
+        self.assess(sorted(follow_ups))
 
     def cases(self, candidates: Sequence[Candidate]) -> list[Case]:
         posts = {each.post_key: each.post for each in candidates}
@@ -128,14 +154,24 @@ class Scan:
                 hits[each.post_key].get(each.project) or Hits(),
                 self.id,
                 each.post_key,
+                labels=each.corrections,
+                follow_up=each.follow_up,
             )
             for each in candidates
         ]
 
+    def decide_relevance(self, cases: Sequence[Case]) -> list[Assessment]:
+        """Judge the cases' relevance, and record nothing. A postponed case is left out."""
+        return self._assessor.decide_relevance(cases)
+
+    def ruling(self, case: Case) -> bool | None:
+        """Whether the dossier's own rules make a case relevant. None leaves it to the judge."""
+        return self._assessor.ruling(case)
+
     def promise(self, ids: Sequence[int]) -> dict[int, float]:
         """How promising each candidate looks to the judge. Empty unless that is a `Ranker`."""
         promise: dict[int, float] = {}
-        if isinstance(judge := self._panel.judge, Ranker):
+        if isinstance(judge := self._assessor.judge, Ranker):
             for some in batched(ids, _BATCH):
                 candidates = self.workspace.store.candidates(some)
                 scores = judge.promise(self.cases(candidates))
@@ -150,12 +186,13 @@ class Scan:
         due = [each for each in self.workspace.store.candidates(ids) if again or each.waiting]
         return _Batch(len(ids), due, self.cases(due))
 
-    def _assess(self, candidates: Sequence[Candidate], cases: Sequence[Case]) -> None:
-        panel = self._panel
-        assessments = panel.weigh(cases)
+    def _assess(self, candidates: Sequence[Candidate], cases: Sequence[Case]) -> set[int]:
+        """Returns the candidates that have turned out to be follow-ups."""
+        assessor = self._assessor
+        assessments = assessor.decide_relevance(cases)
         oversight = oversight_of(self, assessments)
         assessments = [withheld(a, oversight.get(a.case.dossier.project)) for a in assessments]
-        assessments = panel.critique(panel.draft(assessments))
+        assessments = assessor.critique(assessor.draft(assessments))
 
         assessed = {(each.case.post_key, each.case.dossier.project): each for each in assessments}
         outcomes = [
@@ -163,7 +200,7 @@ class Scan:
             for each in candidates
             if (key := (each.post_key, each.project)) in assessed
         ]
-        recorded = surface(self, panel, outcomes)
+        recorded, follow_ups = surface(self, assessor, outcomes)
 
         statuses = Counter(assessment.status for _, assessment in recorded)
         failures = (Status.FAILED, Status.DRAFTING_FAILED)
@@ -177,6 +214,7 @@ class Scan:
             failed=sum(assessment.status in failures for _, assessment in outcomes),
             postponed=len(candidates) - len(outcomes),
         )
+        return follow_ups
 
     @property
     def counts(self) -> dict[str, int]:
@@ -184,13 +222,19 @@ class Scan:
         return dict.fromkeys(_COUNTS, 0) | dict(self.workspace.counts() - self._counted_before)
 
     @property
+    def source_errors(self) -> list[str]:
+        """A line for each source that failed."""
+        failed = (intake for intake in self.intakes if intake.error)
+        return [f"source {i.settings.name or i.settings.plugin}: {i.error}" for i in failed]
+
+    @property
     def postponed(self) -> list[Postponed]:
         """Each distinct reason for which work was left to the next scan."""
-        return list(self._panel.postponed.values())
+        return list(self._assessor.postponed.values())
 
     def postpone(self, why: Postponed) -> None:
         """Add a reason, for work that was left undone in another process."""
-        self._panel.postponed[why.reason] = why
+        self._assessor.postponed[why.reason] = why
 
     def finish(self) -> list[str]:
         """Close the scan's record, and return the lines that plugins add to its summary."""

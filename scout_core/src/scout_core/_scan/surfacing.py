@@ -10,8 +10,8 @@ from attrs import evolve
 
 from .._records.evaluations import Assessment, Evaluation, Oversight, Status
 from .._records.verdicts import Verdict
-from .._store import Candidate
-from .panel import CORE, Panel
+from .._store import Candidate, LabelStore, ThreadStore
+from .assessor import CORE, Assessor
 
 if TYPE_CHECKING:
     from .scan import Scan
@@ -20,11 +20,13 @@ type Outcome = tuple[Candidate, Assessment]
 
 
 def oversight_of(scan: Scan, assessments: Iterable[Assessment]) -> dict[str, Oversight | None]:
-    """Ask once for each project that has a case still in the running."""
+    """Ask plugins for each project's oversight, if it has a case that may still surface."""
     running = defaultdict(list)
     for assessment in assessments:
         if assessment.status is Status.SURFACED:
             running[assessment.case.dossier.project].append(assessment)
+    if not scan.drafting:
+        return dict.fromkeys(running, Oversight.NO_DRAFTS)
     ask = scan.workspace.hooks.scout_oversight
     return {name: ask(scan=scan, project=name, assessments=some) for name, some in running.items()}
 
@@ -37,13 +39,32 @@ def withheld(assessment: Assessment, oversight: Oversight | None) -> Assessment:
     return assessment
 
 
-def surface(scan: Scan, panel: Panel, outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """Record the outcomes that no other scan has recorded meanwhile, and return those."""
+def _follow_ups(store: object, outcomes: Sequence[Outcome]) -> set[int]:
+    """Mark the replies to the team in the threads that these outcomes make relevant."""
+    relevant = defaultdict(list)
+    for _, each in outcomes:
+        if each.status.relevant and each.case.dossier.team:
+            relevant[each.case.dossier].append(each.case.post)
+    if not (relevant and isinstance(store, ThreadStore)):
+        return set()
+    marked = (store.mark_replies(each, posts, relevant=True) for each, posts in relevant.items())
+    return set[int]().union(*marked)
+
+
+def surface(
+    scan: Scan, assessor: Assessor, outcomes: Sequence[Outcome]
+) -> tuple[list[Outcome], set[int]]:
+    """Record the outcomes that no other scan has recorded meanwhile, and return those.
+
+    Also return the candidates that turn out to be follow-ups. Those that were dropped wait again.
+    """
     workspace, store = scan.workspace, scan.workspace.store
     with store.transaction():
         now = workspace.now()
         unchanged = store.unchanged([candidate for candidate, _ in outcomes])
         outcomes = [outcome for outcome in outcomes if outcome[0].id in unchanged]
+        follow_ups = _follow_ups(store, outcomes)
+        outcomes = [(c, a) for c, a in outcomes if a.status.relevant or c.id not in follow_ups]
         oversight = oversight_of(scan, (assessment for _, assessment in outcomes))
         judged = [c.evaluation_id for c, _ in outcomes if c.evaluation_id and not c.waiting]
         earlier = {each.candidate_id: each for each in store.evaluations(judged)}
@@ -55,10 +76,11 @@ def surface(scan: Scan, panel: Panel, outcomes: Sequence[Outcome]) -> list[Outco
             recorded.extend(zip(store.record(scan.id, queue, now), queue, strict=True))
             queue.clear()
 
-        # Best first, so that an author's best post is the one that the rate cap lets through.
+        # The best go first, so that an author's best post is the one that the rate cap lets
+        # through.
         for candidate, drafted in sorted(outcomes, key=lambda outcome: -outcome[1].score):
             held = oversight.get(candidate.project)
-            assessment = panel.gate(withheld(drafted, held))
+            assessment = assessor.gate(withheld(drafted, held))
             if assessment.status is Status.SURFACED and held is Oversight.APPROVAL:
                 assessment = evolve(assessment, status=Status.PENDING)
             if candidate.id not in earlier or _differs(assessment, earlier[candidate.id]):
@@ -69,9 +91,11 @@ def surface(scan: Scan, panel: Panel, outcomes: Sequence[Outcome]) -> list[Outco
                 flush()  # The gates must see this one when they check the next.
         flush()
         store.refresh_scores(scores)
+        if isinstance(store, LabelStore):
+            store.save_labels({each.id: found.labels for each, found in outcomes if found.labels})
         if relevant := {id: each.status for id, (_, each) in recorded if each.status.relevant}:
             workspace.hooks.scout_recorded(scan=scan, statuses=relevant)
-    return [outcome for _, outcome in recorded]
+    return [outcome for _, outcome in recorded], follow_ups
 
 
 def _differs(new: Assessment, old: Evaluation) -> bool:

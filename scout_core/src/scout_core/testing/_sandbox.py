@@ -75,7 +75,8 @@ class Sandbox:
         return self._opened.enter_context(workspace)
 
     def _registry(self) -> Registry:
-        """Finding plugins costs more than most commands do, so it waits for a reason."""
+        """Reuse a registry where possible, since finding plugins takes longer than most
+        commands."""
         known = self._registries if self.plugins else _INSTALLED
         key = (*map(id, self.plugins), *self.without, *sys.path)
         if key not in known:

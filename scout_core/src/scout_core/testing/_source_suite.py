@@ -6,11 +6,15 @@ from typing import Any, Protocol
 
 import pytest
 
+from .. import MAX_POST_CHARACTERS, prepare_scan
 from ._sandbox import Sandbox
 
 
 class Service(Protocol):
-    """Your stand-in for one instance of the service that the source reads."""
+    """Your stand-in for one instance of the service that the source reads.
+
+    It may also have `spoil(number)`, which makes a post malformed, as by dropping a field.
+    """
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -75,6 +79,22 @@ class SourceSuite:
         [row] = scout.rows("list", "--all")
         assert (row["text"], row["edited"]) == ("acme after", True)
 
+    def test_a_bad_item_costs_no_other_post(self, scout: Sandbox, service: Service) -> None:
+        good = {number: f"acme post {number}" for number in (1, 3, 5)}
+        bad = {2: "acme " + "x" * MAX_POST_CHARACTERS, 4: "acme spoilt"}
+        for number, text in sorted((good | bad).items()):
+            _publish(scout, service, number, text)
+        if spoil := getattr(service, "spoil", None):
+            spoil(4)
+        scan = prepare_scan(scout.open(), [])
+        scan.run()
+        advice = "report a bad item in `Batch.skipped`, and keep the rest of its page"
+        assert not scan.source_errors, f"the source failed; {advice}"
+        assert set(good.values()) <= set(_texts(scout)), f"good posts were lost; {advice}"
+        _publish(scout, service, 6, "acme afterwards")
+        prepare_scan(scout.open(), []).run()
+        assert "acme afterwards" in _texts(scout), "the source never got past the bad item"
+
     def test_two_instances_whose_ids_overlap(
         self, scout: Sandbox, service: Service, new_service: Callable[[], Service]
     ) -> None:
@@ -86,7 +106,7 @@ class SourceSuite:
         other.publish(1, twin, scout.clock.now)
         _publish(scout, service, 3, "acme three")
         scout.scan()
-        # Behind the first instance's cursor, so it is found only if each keeps its own.
+        # This is behind the first instance's cursor, so it is found only if each keeps its own.
         _publish(scout, other, 2, "acme two")
         scout.scan()
         assert _texts(scout) == sorted({"acme one", twin, "acme three", "acme two"})

@@ -1,4 +1,4 @@
-"""The judge, drafter, critic and gates of a scan, and what each one's answer does to a case."""
+"""Runs a scan's judge, drafter, critic and gates, and applies their answers to each case."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from .. import _kinds as kinds
 from .._components import Identity
 from .._errors import ScoutError
 from .._records.drafts import Draft
-from .._records.evaluations import Assessment, Status
+from .._records.evaluations import Assessment, Label, Status
 from .._records.verdicts import (
     Case,
     Critique,
@@ -24,20 +24,26 @@ from .._records.verdicts import (
 )
 from .._terminal import log
 from .._workspace import Workspace
+from .annotating import Annotators, with_label
+from .answers import answers, crashed
 
 CORE = Identity("core", "pipeline", "1")
 """The author of verdicts that no plugin gave."""
 
+_FOLLOW_UP = Judgment(1, True, reason="It replies to the team, in a thread that was relevant.")
 
-class Panel:
-    """Each step returns the assessments that it was given, less any that were postponed."""
+
+class Assessor:
+    """Each step returns the assessments that it was given, except any that were postponed."""
 
     def __init__(self, workspace: Workspace) -> None:
         config, registry = workspace.config, workspace.registry
         self.postponed: dict[str, Postponed] = {}
         """Each distinct reason for which cases were left waiting."""
+        self._hooks = workspace.hooks
         self.judge = workspace.get(kinds.JUDGE, config.relevance)
         self._judge_id = workspace.find(kinds.JUDGE, config.relevance).identity
+        self._annotators = Annotators(workspace)
         self._drafter = workspace.get(kinds.DRAFTER, config.drafter)
         self._drafter_id = workspace.find(kinds.DRAFTER, config.drafter).identity
         self._critic = None
@@ -57,9 +63,9 @@ class Panel:
         for name in self._missing_gates:
             log.warning("the gate %r is not installed, so every draft will be blocked", name)
 
-    def weigh(self, cases: Sequence[Case]) -> list[Assessment]:
-        """Decide which cases are relevant."""
-        assessments = [_screened(case) for case in cases]
+    def decide_relevance(self, cases: Sequence[Case]) -> list[Assessment]:
+        """Decide which cases are relevant, and label them."""
+        assessments = [self._screened(case) for case in cases]
 
         def apply(assessment: Assessment, answer: Any) -> Assessment:
             if isinstance(answer, Failed):
@@ -69,9 +75,39 @@ class Panel:
             else:
                 status, value, score = Status.NOT_RELEVANT, "not_relevant", answer.score
             verdict = Verdict("relevance", self._judge_id, value, score, **_grounds(answer))
-            return assessment.after(verdict, status=status, score=score or 0.0)
+            assessment = assessment.after(verdict, status=status, score=score or 0.0)
+            for name, label in answer.labels.items() if isinstance(answer, Judgment) else ():
+                if self._annotators.accepts(name, label):
+                    assessment = with_label(assessment, Label(name, label, str(self._judge_id)))
+            return assessment
 
-        return self._step(assessments, lambda some: self.judge.judge(_cases(some)), Judgment, apply)
+        judged = self._step(
+            assessments, lambda some: self.judge.judge(_cases(some)), Judgment, apply, _is_undecided
+        )
+        return self._annotators.annotate(judged)
+
+    def for_the_judge(self, cases: Sequence[Case]) -> list[Case]:
+        return [case for case in cases if self.ruling(case) is None]
+
+    def ruling(self, case: Case) -> bool | None:
+        screened = self._screened(case)
+        return None if _is_undecided(screened) else screened.status.relevant
+
+    def _screened(self, case: Case) -> Assessment:
+        """Apply the dossier's own rules, which no judge can overrule."""
+        codes: tuple[str, ...] = ()
+        if refusal := _refusal(case):
+            codes, ruling = refusal[:1], Judgment(0, False, reason=refusal[1])
+        elif case.follow_up:
+            ruling = _FOLLOW_UP
+        elif case.hits.rivals and (found := self._hooks.scout_judge_rival_post(case=case)):
+            ruling = found
+        else:
+            return Assessment(case)
+        value = "relevant" if ruling.relevant else "not_relevant"
+        verdict = Verdict("relevance", CORE, value, ruling.score, codes, reason=ruling.reason)
+        status = Status.SURFACED if ruling.relevant else Status.NOT_RELEVANT
+        return Assessment(case, status, ruling.score, verdicts=(verdict,))
 
     def draft(self, assessments: Sequence[Assessment]) -> list[Assessment]:
         def apply(assessment: Assessment, answer: Any) -> Assessment:
@@ -121,7 +157,7 @@ class Panel:
             except ScoutError:
                 raise
             except Exception as error:
-                findings.append((identity, [Violation("evaluator_failed", _crashed(error))]))
+                findings.append((identity, [Violation("evaluator_failed", crashed(error))]))
         for identity, violations in findings:
             blocked = bool(violations) and _blocks(identity)
             verdict = Verdict(
@@ -142,53 +178,38 @@ class Panel:
         ask: Callable[[Sequence[Assessment]], Sequence[Any]],
         expected: type[Grounds],
         apply: Callable[[Assessment, Any], Assessment],
+        is_due: Callable[[Assessment], bool] = lambda each: each.status is Status.SURFACED,
     ) -> list[Assessment]:
-        running = [each for each in assessments if each.status is Status.SURFACED]
-        answers = iter(_answers(ask, running) if running else ())
+        running = [each for each in assessments if is_due(each)]
+        given = iter(answers(ask, running))
         advanced = []
         for assessment in assessments:
-            if assessment.status is not Status.SURFACED:
+            if not is_due(assessment):
                 advanced.append(assessment)
-            elif isinstance(answer := _checked(next(answers), expected), Postponed):
+            elif isinstance(answer := _checked(next(given), expected), Postponed):
                 self.postponed[answer.reason] = answer
             else:
                 advanced.append(apply(assessment, answer))
         return advanced
 
 
-def for_the_judge(cases: Sequence[Case]) -> list[Case]:
-    return [case for case in cases if _screened(case).status is Status.SURFACED]
+def _is_undecided(assessment: Assessment) -> bool:
+    return not assessment.verdicts
 
 
-def _screened(case: Case) -> Assessment:
-    """Apply the dossier's own rules, which no judge can overrule."""
+def _refusal(case: Case) -> tuple[str, str] | None:
+    """The code and the reason, if the dossier rules the post out."""
     if case.hits.excluded:
-        code, reason = "excluded", f"It has the excluded word {case.hits.excluded[0]!r}."
-    elif case.dossier.mutes(case.post):
-        code, reason = "muted", "Its author is muted."
-    elif case.dossier.is_from_team(case.post):
-        code, reason = "team", "Its author is on the project's team."
-    else:
-        return Assessment(case)
-    verdict = Verdict("relevance", CORE, "not_relevant", 0.0, (code,), reason=reason)
-    return Assessment(case, Status.NOT_RELEVANT, verdicts=(verdict,))
-
-
-def _answers[T](ask: Callable[[Sequence[T]], Sequence[Any]], items: Sequence[T]) -> list[Any]:
-    """Ask about a batch. If that crashes, halve it until the items to blame stand alone."""
-    try:
-        return [answer for _, answer in zip(items, ask(items), strict=True)]
-    except ScoutError:
-        raise
-    except Exception as error:
-        if len(items) == 1:
-            return [Failed(reason=_crashed(error))]
-    half = len(items) // 2
-    return _answers(ask, items[:half]) + _answers(ask, items[half:])
+        return "excluded", f"It has the excluded word {case.hits.excluded[0]!r}."
+    if case.dossier.mutes(case.post):
+        return "muted", "Its author is muted."
+    if case.dossier.is_from_team(case.post):
+        return "team", "Its author is on the project's team."
+    return None
 
 
 def _checked(answer: object, expected: type[Grounds]) -> Grounds:
-    """An answer that could not be stored would otherwise fail its whole batch, in every scan."""
+    """Reject an answer that cannot be stored. It would otherwise fail its batch in every scan."""
     if not isinstance(answer, expected | Failed | Postponed):
         return Failed(reason=f"It gave a {type(answer).__name__}, not a {expected.__name__}.")
     try:
@@ -196,11 +217,6 @@ def _checked(answer: object, expected: type[Grounds]) -> Grounds:
     except (TypeError, ValueError) as error:
         return Failed(reason=f"Its details are not JSON: {error}.")
     return answer
-
-
-def _crashed(error: Exception) -> str:
-    log.debug("a plugin crashed", exc_info=error)
-    return f"It crashed: {error!r}."
 
 
 def _cases(assessments: Sequence[Assessment]) -> list[Case]:
