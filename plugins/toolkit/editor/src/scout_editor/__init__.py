@@ -1,0 +1,3 @@
+"""The one way to edit a dossier or scout.yaml. The public names are those in `api`."""
+
+__all__: list[str] = []
