@@ -1,0 +1,122 @@
+"""The prefilter's short cut: drops rows without a keyword before any post is built."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any
+
+import msgspec
+
+from scout_core import Batch, Fetch
+
+from ._dates import DateOrder, depends_on_order
+from ._names import FIELDS, NAMES, squashed
+from ._rows import column_name
+
+MISSES_A_BATCH = 50_000
+_OTHER_KEYS = 200
+_OF_A_REPLY = NAMES["parent_id"] + NAMES["thread_id"]
+_PLAIN_KEY = re.compile(
+    r'[^"\\\0-\x1f\ud800-\udfff]*'
+)  # msgspec cannot name a field with just any text.
+
+_Text = Annotated[str, msgspec.Meta(max_length=20_000)]
+_Id = _Text | int | None
+
+
+class _UsualRow(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """The usual row, with types narrow enough for msgspec to vouch for it."""
+
+    text: _Text
+    platform: _Text | None = None
+    id: _Id = None
+    author: _Text | None = None
+    author_id: _Id = None
+    created_at: datetime | float | None = None
+    url: _Text | None = None
+    links: tuple[_Text, ...] = ()
+    parent_text: _Text | None = None
+    parent_id: _Id = None
+    parent_author_id: _Id = None
+    thread_id: _Id = None
+
+
+class Prefilter:
+    """Drops a row only if `post_of` would find no fault with it.
+
+    Whatever it is unsure of goes the long way, so the prefilter never hides a bad row.
+    """
+
+    def __init__(self, request: Fetch, order: DateOrder) -> None:
+        self.misses = 0
+        self._order = order
+        self._other_dates: list[str] = []
+        self._may_match = request.may_match
+        self._has_team = any(dossier.team for dossier in request.dossiers)
+        self._others: dict[str, Any] = {}
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(_UsualRow)
+
+    def batch(self) -> Batch:
+        """Hand over the count of rows dropped."""
+        misses, self.misses = self.misses, 0
+        return Batch(passed_over=misses)
+
+    def drops_line(self, line: str) -> bool:
+        """With a batch due it lets a line through, so that the source gets its turn."""
+        if self._may_match is None or self.misses >= MISSES_A_BATCH:
+            return False
+        try:
+            row = self._decoder.decode(line)
+        except ValueError:
+            return False
+        return self._drops(row)
+
+    def drops(self, record: dict[str, Any]) -> bool:
+        """A row with new keys is let through, so that the user is told what became of them."""
+        if self._may_match is None or "text" not in record:
+            return False
+        if unseen := record.keys() - FIELDS - self._others.keys():
+            self._allow({key: record[key] for key in unseen})
+            return False
+        try:
+            row = msgspec.convert(record, self._decoder.type)
+        except ValueError:
+            return False
+        return self._drops(row)
+
+    def _allow(self, samples: dict[str, Any]) -> None:
+        """Learn the file's own keys, such as `likes`, but for other spellings of a column."""
+        if len(self._others) + len(samples) > _OTHER_KEYS:
+            return
+        self._others |= samples
+        plain = filter(_PLAIN_KEY.fullmatch, self._others)
+        kept = (key for key in plain if column_name(key, FIELDS) not in FIELDS)
+        if self._has_team:
+            kept = (key for key in kept if squashed(key) not in _OF_A_REPLY)
+        names = {f"other_{number}": key for number, key in enumerate(kept)}
+        self._other_dates = [name for name, key in names.items() if self._may_show_order(key)]
+        fields = [(name, Any, None) for name in names]
+        wider = msgspec.defstruct("Wider", fields, bases=(_UsualRow,), rename=names)
+        self._decoder = msgspec.json.Decoder(wider)
+
+    def _may_show_order(self, key: str) -> bool:
+        """A row that is dropped can still show whether the day comes first in its column."""
+        sample = self._others[key]
+        return squashed(key) in NAMES["created_at"] and (not sample or depends_on_order(sample))
+
+    def _drops(self, row: _UsualRow) -> bool:
+        text = row.text
+        ids = row.id
+        if row.author_id or row.parent_id or row.parent_author_id or row.thread_id:
+            ids = f"{ids}{row.author_id}{row.parent_id}{row.parent_author_id}{row.thread_id}"
+        if (
+            not text.strip()
+            or (type(ids) is str and "+" in ids)  # As in 1.3E+18.
+            or (self._has_team and (row.parent_id is not None or row.thread_id is not None))
+            or not self._may_match
+            or self._may_match("\n".join((text, *row.links)) if row.links else text)
+        ):
+            return False
+        for name in self._other_dates:
+            self._order.note(getattr(row, name))
+        self.misses += 1
+        return True

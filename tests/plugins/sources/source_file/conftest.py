@@ -1,0 +1,10 @@
+from functools import partial
+
+import pytest
+
+from tests.plugins.sources.source_file import reading
+
+
+@pytest.fixture
+def read(scout):
+    return partial(reading.read, scout.open())
