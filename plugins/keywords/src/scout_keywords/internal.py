@@ -1,7 +1,0 @@
-"""For Scout's own plugins. Nothing here is public, or kept from one release to the next."""
-
-from ._finder import Finder
-from ._folding import fold
-from ._matcher import KeywordMatcher
-
-__all__ = ["Finder", "KeywordMatcher", "fold"]

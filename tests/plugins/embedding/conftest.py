@@ -1,8 +1,0 @@
-import pytest
-
-from tests.plugins.embedding.tiny import tiny_model
-
-
-@pytest.fixture(scope="session")
-def model(tmp_path_factory):
-    return str(tiny_model(tmp_path_factory.mktemp("model")))

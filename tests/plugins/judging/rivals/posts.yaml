@@ -1,0 +1,129 @@
+# Posts that name a rival. A language model wrote and labelled them, so they are model-labelled.
+# Ours is Caddy, and the rivals are nginx and Traefik. The rules were written to fit `fitted`.
+# The rules were not adjusted to their mistakes on `later`, but their author had seen those posts.
+fitted:
+  relevant:
+    - so tired of nginx config files. what's everyone using these days?
+    - Traefik vs Caddy for a homelab, go
+    - Is there anything simpler than nginx for just reverse proxying 3 docker apps
+    - anyone know a good nginx alternative that does letsencrypt by itself
+    - "Ask HN: Alternatives to Traefik?"
+    - I'm done with Traefik, the v3 upgrade broke everything. What should I switch to?
+    - We're evaluating replacements for nginx after the licence news
+    - Sick of fighting nginx. Suggestions for another reverse proxy?
+    - what do you all use instead of nginx
+    - Need a reverse proxy that isn't nginx
+    - Has anyone moved off Traefik? What did you go with?
+    - nginx is overkill for my little site, is there something lighter I could use
+    - Would love to get rid of nginx but don't know what to replace it with
+    - Looking at other options since Traefik keeps eating my RAM
+    - can't stand Traefik labels anymore, recommend me something else pls
+    - "Title: Replacing nginx\n\nWe run about 40 sites and renewals keep failing. Open to anything."
+    - If not nginx, then what?
+    - I hate nginx. There has to be a better way to do this
+    - any modern take on nginx with a sane config format?
+    - Our team is looking to move on from Traefik next quarter
+    - Is Caddy faster than nginx?
+    - caddy is so much easier than nginx it's not even funny
+    - Switched to Caddy after 10 years of nginx and I'm not going back
+    - Pros and cons of Caddy and Traefik?
+    - Should I pick Caddy or stick with nginx
+    - "nginx/Caddy/Traefik: which one for a beginner?"
+    - Coming from nginx, Caddy feels like cheating
+    - I tried both Caddy and Traefik. Traefik wins on docker, loses on docs.
+    - Unlike nginx, Caddy renews certificates by itself
+    - Why would anyone choose Caddy when nginx exists?
+    - nginx uses 5MB, while Caddy sits at 40MB on the same box
+    - Replaced our nginx setup with Caddy over the weekend
+    - What's the difference between Caddy and nginx?
+    - Caddy v nginx benchmarks, 2025 edition
+    - Is Caddy as stable as nginx in production?
+    - Caddy > Traefik, fight me
+    - torn between nginx, HAProxy and Caddy
+    - Went back to nginx from Caddy because of rate limiting
+    - open source alternatives for traefik enterprise?
+    - Thinking about switching from nginx to something with automatic https
+  ordinary:
+    - nginx 1.27 released today
+    - How do I set up websockets in nginx?
+    - Traefik is returning 404 for all my containers, any ideas?
+    - "We're hiring: SRE with nginx, Terraform and AWS experience"
+    - HAProxy vs nginx for TCP load balancing
+    - I built Pingap, a lightweight alternative to nginx. What do you think?
+    - How do I replace the nginx default page?
+    - Need to replace nginx config on 30 servers, is ansible the way?
+    - Is there an alternative to the if directive in nginx?
+    - nginx gives me a 502. What else should I check?
+    - Why does my site show the Apache page instead of nginx?
+    - Is Apache slower than nginx?
+    - We moved from Apache to nginx last year and love it
+    - Traefik is great, I don't need an alternative
+    - Can anyone recommend a good nginx tutorial?
+    - Looking for an nginx expert for a two day gig
+    - My stack is Django, gunicorn, nginx and Postgres
+    - certbot keeps failing with nginx. Any alternatives to certbot?
+    - I want to drop nginx logs older than 30 days
+    - What's the nginx equivalent of .htaccess?
+    - Just finished migrating off Traefik to Envoy, writeup soon
+    - Anyone else seeing Traefik dashboard crash on Safari?
+    - Is there a better way to write this nginx location block?
+    - tired of typing nginx -t every time so I made an alias
+    - nginx is the best, nothing else comes close
+    - What should I use for nginx log analysis?
+    - "CVE-2025-1974: patch your nginx ingress now"
+    - Do I need anything besides nginx to serve static files?
+    - Should I use alias instead of root in nginx?
+    - The docs have examples for Caddy, nginx and Apache
+    - I run Caddy in front of an nginx container for the PHP bits
+    - Works behind any reverse proxy such as Caddy or nginx.
+    - How do I proxy from Caddy to nginx on another host?
+    - My Traefik setup, explained in 10 minutes
+    - Traefik won't start after the update. Should I try something else in the yaml?
+    - Anyone tried the new Traefik plugin catalog?
+    - "Top 10 nginx alternatives in 2025 (number 7 will surprise you)"
+    - Which is better for nginx, Debian or Alpine?
+    - Trying to move nginx to another port, no luck
+    - Caddy gives a 502 when nginx restarts
+later:
+  relevant:
+    - Fed up with nginx and its certbot cron. What are people using now?
+    - is there a less painful reverse proxy than Traefik
+    - Recommendations for an nginx replacement? Must be a single binary
+    - Traefik docs are a maze. Anything easier out there?
+    - I'd like to stop using nginx, where do I start
+    - What are my options if I don't want to use Traefik?
+    - We have outgrown Traefik and are shopping around
+    - Got burned by nginx again. Time to look for something new.
+    - who has ditched nginx and for what
+    - Looking for Traefik alternatives for a small k3s cluster
+    - need something to replace Traefik asap
+    - Want an nginx-like server but with built in TLS
+    - Caddy or nginx for 10k req/s?
+    - I prefer Caddy to Traefik any day
+    - How does Traefik stack up against Caddy these days
+    - Migrated 12 sites from nginx over to Caddy, config went from 900 lines to 60
+    - Caddy is basically nginx with sane defaults
+    - nginx needs certbot for this, whereas Caddy just does it
+    - Caddy has nicer config but nginx is faster
+    - Any reason to use Traefik over Caddy?
+  ordinary:
+    - nginx won't reload, says unknown directive
+    - Got Traefik working with Authelia at last
+    - What does everyone use to monitor nginx?
+    - Angie is a drop-in replacement for nginx by its former developers
+    - Is Envoy better than nginx for gRPC?
+    - I need to replace nginx's certificate before Friday
+    - Sick today, so I read the nginx source
+    - Any suggestions for tuning nginx on a 1GB VPS?
+    - Traefik 3.2 adds Gateway API support
+    - Looking for a way to rate limit in Traefik
+    - Is there an easier way to get wildcard certs with Traefik?
+    - nginx is still my default after all these years
+    - "Skills: Linux, Docker, nginx, Caddy, Bash"
+    - Put Caddy or nginx in front of it and you're done.
+    - Caddy can't bind port 80 because nginx is still running
+    - Should I use a subdomain instead of a path with Traefik?
+    - Which nginx image do you recommend?
+    - I hate Mondays. Also nginx is down.
+    - How do I switch nginx to HTTP/2?
+    - Thinking about moving my nginx config into git
