@@ -1,5 +1,0 @@
-"""For Scout's own plugins. Nothing here is public, or kept from one release to the next."""
-
-from ._rate import RateSettings
-
-__all__ = ["RateSettings"]
