@@ -1,2 +1,0 @@
-from tests.loopback import no_waiting  # noqa: F401
-from tests.plugins.llm.standin import server, use  # noqa: F401
