@@ -1,5 +1,0 @@
-"""The public names of the learning plugin. docs/learning.md has an example."""
-
-from ._scorer import Example, Scorer, fit
-
-__all__ = ["Example", "Scorer", "fit"]

@@ -1,0 +1,1 @@
+from tests.plugins.judging.embedding.conftest import model  # noqa: F401

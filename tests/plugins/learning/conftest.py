@@ -1,1 +1,0 @@
-from tests.plugins.embedding.conftest import model  # noqa: F401
