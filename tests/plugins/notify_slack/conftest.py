@@ -1,4 +1,0 @@
-from tests.loopback import no_waiting
-from tests.plugins.notify.support import receiver
-
-__all__ = ["no_waiting", "receiver"]
