@@ -1,6 +1,0 @@
-"""For plugins that show Scout's health, or that take part in `scout watch`."""
-
-from ._health import Health, source_health
-from ._watch import Watch
-
-__all__ = ["Health", "Watch", "source_health"]

@@ -1,0 +1,5 @@
+"""For plugins that let an operator try a source."""
+
+from ._sources import try_sources
+
+__all__ = ["try_sources"]
