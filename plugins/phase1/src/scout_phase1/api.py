@@ -1,7 +1,0 @@
-"""The public names of phase1. docs/audit.md shows how they fit together."""
-
-from scout_paa_records.api import Criterion, Report
-
-from ._audit import audit, ungraded_sample, unreadiness
-
-__all__ = ["Criterion", "Report", "audit", "ungraded_sample", "unreadiness"]
