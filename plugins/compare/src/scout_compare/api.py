@@ -1,5 +1,0 @@
-"""For plugins that score a judge's answers against labels."""
-
-from ._metrics import Interval, Metrics, Outcome, measure, paired_bootstrap
-
-__all__ = ["Interval", "Metrics", "Outcome", "measure", "paired_bootstrap"]
