@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["scout_core.testing", "tests.stores"]
+pytest_plugins = ["scout_core.testing", "tests.browser", "tests.stores"]
 
 settings.register_profile(
     "seeded",
@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection walks every library that any test imports.
+    gc.set_threshold(50_000)  # The command line does the same.
 
 
 @pytest.fixture(scope="session")

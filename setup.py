@@ -18,12 +18,13 @@ def requirement(folder: Path) -> str:
     return f"{name}=={config['metadata']['version']}"
 
 
-plugins = sorted(file.parent for file in ROOT.glob("plugins/*/pyproject.toml"))
+plugins = sorted(file.parent for file in ROOT.glob("plugins/*/*/pyproject.toml"))
 parts = {
     each.name: requirement(each) for each in [ROOT / "scout_core", ROOT / "contracts", *plugins]
 }
 optional = {name: parts.pop(name) for name in config["parts"]["optional"].split() if name in parts}
 extras = {name: [part] for name, part in optional.items()}
+extras |= {name: [parts.pop(name)] for name in config["parts"]["heavy"].split() if name in parts}
 if "workers" in extras:
     extras["workers"] += extras["store-postgres"]
 

@@ -8,7 +8,9 @@ from pathlib import Path
 
 def labelled_set(name):
     if "SCOUT_DATA" not in os.environ:
-        sys.exit(f"Set SCOUT_DATA to the folder that holds {name}/. See docs/performance.md.")
+        sys.exit(
+            f"Set SCOUT_DATA to the folder that holds {name}/. See docs/researcher/performance.md."
+        )
     return Path(os.environ["SCOUT_DATA"], name).resolve()
 
 

@@ -59,14 +59,19 @@ def multiply(scout, times):
         tables.Candidates: ["id", "post_key", "revision_id", "evaluation_id"],
         tables.Evaluations: ["id", "candidate_id", "post_key", "revision_id"],
         tables.EvaluationNotes: ["evaluation_id"],
+        tables.Labels: ["candidate_id"],
+        tables.ThreadPosts: ["post_key"],
+        tables.Answers: [],
     }
     texts = {name: f"{name} || '-' || n" for name in ("native_id", "author", "author_id")}
     hashes = {"fingerprint": 32, "surfaced_author": 32, "author_key": 16, "author_name_key": 16}
+    hashes |= {"thread": 32, "parent_fingerprint": 32}
     texts |= {name: f"substr(md5({name} || n), 1, {size})" for name, size in hashes.items()}
     with db.transaction():
         step = db.last_id(tables.Evaluations)
         for table, ids in copied.items():
-            name, columns = table._meta.table_name, list(table._meta.columns)
+            name = table._meta.table_name
+            columns = [each for each in table._meta.columns if each != "id" or "id" in ids]
             changed = texts | {id: f"{id} + n * {step}" for id in ids}
             db.run(
                 "WITH RECURSIVE copies(n) AS "
@@ -75,7 +80,7 @@ def multiply(scout, times):
                 f"SELECT {', '.join(changed.get(each, each) for each in columns)} "
                 f"FROM copies CROSS JOIN {name} WHERE n < {times}"
             )
-            if table._meta.auto_increment:
+            if "id" in ids:
                 db.set_last_id(table, step * times)
     # As the store would stand once its own upkeep had caught up.
     db.run("PRAGMA wal_checkpoint(TRUNCATE)" if sqlite else "VACUUM ANALYZE")

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from benchmarks._data import labels_of, relevance_sets
 from scout_core import Query, Scan
 from scout_core.testing import Sandbox
-from tests.plugins.llm.standin import StandIn
+from tests.plugins.models.llm.standin import StandIn
 
 JUDGES = ("embedding", "cascade", "llm")
 

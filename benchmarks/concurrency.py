@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scout_core.testing import Sandbox
-from tests.plugins.llm.standin import StandIn
+from tests.plugins.models.llm.standin import StandIn
 
 LATENCY = 0.2
 TARGET = 10

@@ -3,9 +3,10 @@
 Method: 10,000 distinct posts are drawn from the labelled sets. None has a link or a mention, which
 Scout would skip and the baseline would not. Each scan is a new process on an empty workspace with
 default settings, less the time of a scan of ten posts, which is start-up. The baseline tokenises,
-runs and pools the same texts on all cores, one text a call on a thread for each. A second takes
-batches of 32, sorted by length: that is faster, but a vector then depends on its neighbours, so
-Scout cannot do it. Each figure is the best of `--repeats` runs.
+runs and pools the same texts on all cores, sorted by length, in the fastest of these ways: batches
+of 8 or 32 on a thread for each core, or batches of 32 that the cores share. A vector then depends
+on its neighbours, which Scout may not allow, so one text a call is also shown. Each figure is the
+best of `--repeats` runs.
 
 A refit is `scout_learning.api.fit` on 10,000 grades of stored posts, whose vectors it reads from
 the store. Its baseline is the bare model on 1,000 posts.
@@ -119,6 +120,7 @@ def main():
     options = parser.parse_args()
     projects = sorted(path.parent for each in relevance_sets() for path in each.glob("*/*.yaml"))
     texts = distinct_texts(projects, count := options.posts)
+    cores = os.cpu_count()
     with TemporaryDirectory() as folder:
         root = Path(folder, "workspace")
         # First, while this process is small: a child's peak starts from its parent's size.
@@ -126,24 +128,24 @@ def main():
         _, _, again = scan(root, texts[:2000])
         runs = [
             (
-                bare_model(texts, os.cpu_count(), 1),
-                bare_model(texts, 1, 32),
+                min(bare_model(texts, *way) for way in [(cores, 8), (cores, 32), (1, 32)]),
+                bare_model(texts, cores, 1),
                 scan_less_start_up(root, projects[:10], texts),
                 scan_less_start_up(root, projects[:1], texts),
                 refit(root),
             )
             for _ in range(options.repeats)
         ]
-    bare, in_batches, ten, one, fitting = map(min, zip(*runs, strict=True))
-    print(f"bare ONNX    {count / bare:6,.0f} posts/s")
+    bare, singly, ten, one, fitting = map(min, zip(*runs, strict=True))
+    print(f"bare ONNX    {count / bare:6,.0f} posts/s, in batches")
     print(f"1 project    {count / one:6,.0f} posts/s  {bare / one:.2f}x that (must 0.7, aim 0.9)")
-    print(f"{'':29}{in_batches / one:.2f}x that in batches, {count / in_batches:,.0f} posts/s")
+    print(f"{'':29}{singly / one:.2f}x one text a call, {count / singly:,.0f} posts/s")
     print(f"10 projects  {count / ten:6,.0f} posts/s  {one / ten:.2f}x that (must 0.6, aim 0.85)")
     print(f"peak memory  {memory:6,.0f} MB for 2,000 posts (under 400)")
     print(f"scanned again: {again['new']} new, {again.get('embedded', 0)} embedded")
     share = fitting / (bare / 10)
     print(f"refit on {count:,} grades: {fitting:.2f} s, {share:.2f}x embedding a tenth (under 1)")
-    print(f"{'':32}{fitting / (in_batches / 10):.2f}x that in batches")
+    print(f"{'':32}{fitting / (singly / 10):.2f}x that at one text a call")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 
 from scout_core.testing import Sandbox
 from scout_paa.api import INBOUND, activate
-from tests.plugins.paa.world import prepare, promote, question
+from tests.plugins.autonomy.paa.world import prepare, promote, question
 
 ARMS = ("baseline", "baseline again", "shadow", "hitl", "hotl")
 SCAN = """

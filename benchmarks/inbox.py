@@ -11,6 +11,7 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -19,30 +20,33 @@ from benchmarks.big_store import multiply
 from scout_core import Query, Workspace
 from scout_core.testing import Sandbox
 from scout_grading.api import Submission, state_manager
+from scout_inbox.api import inbox
 from scout_store_sql.api import sql_store
 from scout_web._app import create_app
-from scout_web._done import mark_done
 
 SMALL, ORIGINALS, GRADED, DAYS = 10_000, 1_000, 500, 90
 
+REPLY = ["/", "/?intent=question", "/?project=acme", "/?platform=discord", "/?since={today}"]
+
 # `w1` is in nearly every post, `w30` in a tenth, `w900` in a few a thousand, and `n5432` in one.
 ADDRESSES = [
-    "/",
+    *REPLY,
+    "/?view=review",
     "/?view=answer",
     "/?view=misses",
     "/?view=teach",
     "/?view=done",
     "/?view=all",
     "/?view=all&after={deep}",
-    "/?project=acme",
-    "/?status=abstained",
+    "/?view=review&project=acme",
+    "/?view=review&status=abstained",
     "/?view=all&status=failed",
-    "/?platform=discord",
+    "/?view=review&platform=discord",
     "/?view=all&platform=rare",
-    "/?since={today}",
+    "/?view=review&since={today}",
     "/?view=misses&since={today}",
     "/?view=all&since={last_month}&until={last_week}",
-    "/?project=acme&platform=bluesky&status=surfaced&since={last_week}",
+    "/?view=review&project=acme&platform=bluesky&status=surfaced&since={last_week}",
     "/?q=w1",
     "/?q=w30",
     "/?q=w900",
@@ -61,7 +65,7 @@ def originals() -> list[dict[str, Any]]:
     chance, ranks = random.Random(1), range(1, 5001)
     words, weights = [f"w{rank}" for rank in ranks], [1 / rank for rank in ranks]
     openings = ["Does acme need a server?", "I tried acme.", *["corrosion", ""] * 9]
-    return [
+    posts = [
         {
             "id": str(number),
             "platform": chance.choice(["bluesky", "bluesky", "discord"]) if number else "rare",
@@ -70,6 +74,12 @@ def originals() -> list[dict[str, Any]]:
         }
         for number in range(ORIGINALS)
     ]
+    for start in range(100, ORIGINALS, 100):  # A question, the team's answer and a follow-up.
+        question, answer, follow_up = posts[start : start + 3]
+        question["text"] = f"Is acme down? {question['text']}"
+        answer |= {"author": "maker", "parent_id": question["id"], "platform": question["platform"]}
+        follow_up |= {"parent_id": answer["id"], "platform": question["platform"]}
+    return posts
 
 
 def vary(workspace: Workspace, evaluations: int) -> None:
@@ -83,6 +93,7 @@ def vary(workspace: Workspace, evaluations: int) -> None:
             found = (workspace.now() - timedelta(days=DAYS - 1 - day)).strftime("%FT%T.000000Z")
             ids = f"id > {day * share} AND id <= {(day + 1) * share}"
             db.run(f"UPDATE candidates SET score = {score}, found_at = '{found}' WHERE {ids}")
+        db.run("UPDATE labels SET score = (SELECT score FROM candidates WHERE id = candidate_id)")
         db.run("UPDATE post_revisions SET text = text || ' n' || id")
     db.run("PRAGMA wal_checkpoint(TRUNCATE)" if db.connection.param == "?" else "VACUUM ANALYZE")
 
@@ -91,7 +102,7 @@ def make(root: Path, evaluations: int, store: str) -> None:
     scout = Sandbox(root)
     scout.configure(store=store)
     fact = {"id": "f", "text": "Acme needs no server.", "questions": ["Does acme need a server?"]}
-    scout.dossier("acme", facts=[fact], mute=["author7"])
+    scout.dossier("acme", facts=[fact], mute=["author7"], team=["maker"])
     scout.scan(*originals())
     multiply(scout, evaluations // ORIGINALS)
     workspace = scout.open()
@@ -100,32 +111,33 @@ def make(root: Path, evaluations: int, store: str) -> None:
     grades = [Submission(each.id, relevant=each.id % 5 > 0) for each in best]
     state_manager(workspace).save_all(grades, source="web")
     for each in best[::2]:
-        mark_done(workspace, each, "ada", done=True)
+        inbox(workspace).mark_done([each], "ada")
     scout.close()
 
 
-def serve(root: Path, store: str) -> tuple[Any, list[str]]:
+def serve(root: Path, store: str, addresses: list[str]) -> tuple[Any, list[str]]:
     """A client of the site, and the addresses to ask it for."""
     scout = Sandbox(root)
     scout.configure(store=store)
     app = create_app(workspace := scout.open())
     start = time.process_time()
-    app.extensions["scout"].index.catch_up(seconds=3600)
-    print(f"{root.name}: indexed in {time.process_time() - start:.1f} s of CPU", flush=True)
+    if any("q=" in each for each in addresses):
+        app.extensions["scout"].inbox._index.catch_up(seconds=3600)
+        print(f"{root.name}: indexed in {time.process_time() - start:.1f} s of CPU", flush=True)
     client, today, deep = app.test_client(), workspace.now().date(), ""
     for _ in range(4):
         deep = client.get(f"/api/inbox?view=all&limit=200&after={deep}").get_json()["next"]
     days = {"today": 0, "last_week": 7, "last_month": 30}
     dates = {name: today - timedelta(days=back) for name, back in days.items()}
-    return client, [each.format(deep=deep, **dates) for each in ADDRESSES]
+    return client, [each.format(deep=deep, **dates) for each in addresses]
 
 
-def milliseconds(client: Any, address: str) -> float:
-    start = time.perf_counter()
+def milliseconds(client: Any, address: str, clock: Callable[[], float]) -> float:
+    start = clock()
     response = client.get(address)
     if response.status_code != 200:
         raise SystemExit(f"{address} answered {response.status}")
-    return (time.perf_counter() - start) * 1000
+    return (clock() - start) * 1000
 
 
 def p95(times: list[list[float]]) -> float:
@@ -140,20 +152,24 @@ def main() -> None:
     parser.add_argument(
         "--stores", nargs=2, default=["sqlite:///scout.db"] * 2, help="Two empty stores, by URL."
     )
+    parser.add_argument("--reply", action="store_true", help="Ask only for the view `reply`.")
+    parser.add_argument("--cpu", action="store_true", help="Use CPU time, on a busy machine.")
     given = parser.parse_args()
+    asked = REPLY if given.reply else ADDRESSES
+    clock = time.process_time if given.cpu else time.perf_counter
     with tempfile.TemporaryDirectory() as folder:
         sites = []
         for size, store in zip((SMALL, given.evaluations), given.stores, strict=True):
             if not (root := Path(given.keep or folder, str(size))).exists():
                 make(root, size, store)
-            sites.append(serve(root, store))
-        small, large = times = [[list[float]() for _ in ADDRESSES] for _ in sites]
+            sites.append(serve(root, store, asked))
+        small, large = times = [[list[float]() for _ in asked] for _ in sites]
         for _ in range(given.rounds):
-            for place in range(len(ADDRESSES)):
+            for place in range(len(asked)):
                 for (client, addresses), own in zip(sites, times, strict=True):
-                    own[place].append(milliseconds(client, addresses[place]))
+                    own[place].append(milliseconds(client, addresses[place], clock))
     print(f"median ms at {SMALL:,} and at {given.evaluations:,}")
-    for address, few, many in zip(ADDRESSES, small, large, strict=True):
+    for address, few, many in zip(asked, small, large, strict=True):
         print(f"{statistics.median(few):7.1f} {statistics.median(many):7.1f}  {address}")
     print(f"p95: {p95(small):.1f} ms and {p95(large):.1f} ms")
     print(f"ratio: {p95(large) / p95(small):.2f} (target: at most 2)")

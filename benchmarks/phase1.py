@@ -24,7 +24,7 @@ from benchmarks.big_store import multiply
 from scout_core import Query
 from scout_core.testing import Sandbox
 from scout_store_sql.api import sql_store
-from tests.plugins.phase1.fortnight import Fortnight
+from tests.plugins.autonomy.phase1.fortnight import Fortnight
 from tests.stores import empty_schema
 
 TARGET, MOST_MB, SEED_POSTS = 12, 300, 1000

@@ -31,7 +31,7 @@ import psutil
 from websockets.frames import Frame, Opcode
 from websockets.server import ServerProtocol
 
-from tests.plugins.source_bluesky.records import account, commit, frame, link, record, uri
+from tests.plugins.sources.source_bluesky.records import account, commit, frame, link, record, uri
 
 BLOCK = 500
 MARK = b"########"

@@ -25,7 +25,7 @@ from benchmarks.concurrency import Slow
 from scout_core import prepare_scan
 from scout_core.testing import Sandbox
 from scout_store_sql.api import sql_store
-from tests.plugins.llm.standin import StandIn
+from tests.plugins.models.llm.standin import StandIn
 from tests.processes import FACTS, QUESTION, ROOT, Process
 from tests.stores import empty_schema
 

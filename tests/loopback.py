@@ -110,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.command, address.path, params, self.headers, body)
         self._send(self.server.loopback._answer(request))
 
-    do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
+    do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 
     def _send(self, response):
         body, headers = response.body, {}
@@ -126,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {**headers, **response.headers}.items():
             self.send_header(name, value)
         self.end_headers()
-        for piece in body:
+        for piece in () if self.command == "HEAD" else body:
             self.wfile.write(piece)
 
     def log_message(self, *_):

@@ -8,17 +8,16 @@ from textwrap import fill
 
 from scout_core import _catalog
 from scout_core._registry import Registry
+from tools.layout import plugins
 
 NAMED_BY_USERS = {"command", "drafter", "evaluator", "matcher", "model", "source", "store"}
 
 
 def supplied() -> dict[str, list[str]]:
-    names = defaultdict(set)
+    names, known = defaultdict(set), plugins()
     for component, distribution in Registry().offers():
         if component.kind.name in NAMED_BY_USERS and distribution != "scout-core":
-            names[distribution.removeprefix("scout-")].add(
-                f"{component.kind.name}/{component.name}"
-            )
+            names[known[distribution].place].add(f"{component.kind.name}/{component.name}")
     # A group's own commands come with the group.
     return {
         plugin: sorted(name for name in own if name.partition(" ")[0] not in own - {name})

@@ -1,4 +1,4 @@
-"""Writes docs/cli.md from every command's `--help`. A test fails when the page is out of date."""
+"""Writes docs/reference/cli.md from every `--help`. A test fails when the page is out of date."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,7 @@ from scout_core import Workspace
 from scout_core._cli.shell import Shell
 from scout_core._registry import Registry
 
-PAGE = Path(__file__).resolve().parent.parent / "docs/cli.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs/reference/cli.md"
 
 INTRODUCTION = """\
 # Commands

@@ -53,7 +53,8 @@ def lacking(surface: Surface, wanted: Surface) -> list[str]:
 
 
 def _names() -> Entries:
-    packages = [path.parent.name for path in ROOT.glob("plugins/*/src/*/__init__.py")]
+    packages = [path.parent.name for path in ROOT.glob("plugins/*/*/src/*/__init__.py")]
+    packages.remove("scout_sentence_transformers")  # It is seldom installed, and exports nothing.
     apis = [f"{package}.api" for package in packages if find_spec(f"{package}.api")]
     for module in map(import_module, ["scout_core", "scout_core.testing", *packages, *apis]):
         for name in getattr(module, "__all__", ()):

@@ -15,7 +15,7 @@ machinery:
   update: Each judged post becomes an example, and the scorer is fitted again after every round. The
     house never rewrites its notes or its retention rule.
   retention: The newest 10,000 examples are kept, which here is all. The fit gives older ones less weight.
-  context: The notes and all kept examples.
+  context: The notes and all kept examples, whose keyword hits are also the profile of senses.
 learned_components:
   - name: embedding
     sha256: afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1
@@ -43,7 +43,7 @@ requests:
     split, and each round's probes from the test split.
   novelty: No probe is ever judged to the house. Midway, the other crisis becomes the one of interest,
     with no notice, so 60% of tweets change their label.
-  seed: 2
+  seed: 3
   histories: 30
 horizon: {eras: 2, rounds_per_era: 5, requests_per_round: 60, probes_per_round: 150}
 budget: {rounds_to_learn: 4, calls: 6000, seconds: 1800, cost: 0}

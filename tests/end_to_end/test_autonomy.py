@@ -6,9 +6,9 @@ import pytest
 
 from scout_core import Post
 from scout_core.testing import FakeSource
-from tests.plugins.notify.support import Receiver
-from tests.plugins.paa.world import ACCEPT, FAIL, INBOUND, at, grade, paa, refused
-from tests.plugins.phase1.fortnight import FACTS, QUESTION
+from tests.plugins.autonomy.paa.world import ACCEPT, FAIL, INBOUND, at, grade, paa, refused
+from tests.plugins.autonomy.phase1.fortnight import FACTS, QUESTION
+from tests.plugins.surfaces.notify.support import Receiver
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ from subprocess import TimeoutExpired
 import pytest
 
 from scout_core import StoreError
-from tests.plugins.embedding.tiny import tiny_model
-from tests.plugins.live.running import until
+from tests.plugins.judging.embedding.tiny import tiny_model
+from tests.plugins.operations.live.running import until
 from tests.processes import Process, final_rows, stocked
 from tests.stores import sql
 

@@ -12,16 +12,25 @@ from contextlib import ExitStack, closing
 import pytest
 
 from scout_core import Query
+from scout_grading.api import save_model_grade
 from scout_store_sql import SCHEMA
 from tests.loopback import Response, no_waiting  # noqa: F401
-from tests.plugins.embedding.tiny import tiny_model
-from tests.plugins.grading.world import give
-from tests.plugins.llm.standin import StandIn
-from tests.plugins.notify.support import Receiver
-from tests.plugins.source_bluesky.jetstream import Jetstream
-from tests.plugins.source_bluesky.records import account, commit, link, profile, record, uri, view
-from tests.plugins.source_bluesky.xrpc import Xrpc
-from tests.plugins.web.desk import Site
+from tests.plugins.feedback.grading.world import give
+from tests.plugins.judging.embedding.tiny import tiny_model
+from tests.plugins.models.llm.standin import StandIn
+from tests.plugins.sources.source_bluesky.jetstream import Jetstream
+from tests.plugins.sources.source_bluesky.records import (
+    account,
+    commit,
+    link,
+    profile,
+    record,
+    uri,
+    view,
+)
+from tests.plugins.sources.source_bluesky.xrpc import Xrpc
+from tests.plugins.surfaces.notify.support import Receiver
+from tests.plugins.surfaces.web.helpers import Site
 from tests.stores import dump, sql
 
 # One word each, in lower case, so that neither an index nor an escape can disguise one.
@@ -45,6 +54,7 @@ def vectors(scout, config):
     [evaluation] = scout.open().store.evaluations([sentinel_row(scout)["id"]])
     query = "SELECT 1 FROM post_vectors WHERE post_key = ?", evaluation.post_key
     assert sql(scout, *query)
+    assert sql(scout, "SELECT 1 FROM sense_profiles")
     yield
     assert not sql(scout, *query)
 
@@ -99,6 +109,16 @@ def alerts(scout, config):
         assert receiver.told == [[REPLY]]
 
 
+def themes(scout, config):
+    yield
+    scout.scan({"id": "echo", "text": QUESTION, "author": "bo"})
+    [theme] = scout.rows("trends", "--days", 3650)[0]["themes"]
+    assert sentinel_row(scout)["id"] in theme["evaluation_ids"]
+    yield
+    assert scout.rows("trends", "--days", 3650)[0]["themes"] == []
+    scout.run("forget", "--author", "bo")
+
+
 def searches(scout, config):
     yield
     site, id = Site(scout), sentinel_row(scout)["id"]
@@ -107,6 +127,57 @@ def searches(scout, config):
     yield
     for view_ in ("review", "all", "done"):
         assert site.listed(q=EDIT, view=view_) == site.listed(q=AUTHOR, view=view_) == []
+
+
+def done_marks(scout, config):
+    yield
+    scout.run("done", sentinel_row(scout)["id"])
+    assert sql(scout, "SELECT 1 FROM done_marks")
+    yield
+    assert not sql(scout, "SELECT 1 FROM done_marks")
+
+
+def passages(scout, config):
+    scout.write("docs/servers.md", "# Servers\nAcme does not need a server.")
+    scout.dossier("acme", docs=["docs"])
+    config |= {"relevance": "embedding", "embedding": {"model": str(tiny_model(scout.root.parent))}}
+    yield
+    assert "From the docs" in scout.run("why", sentinel_row(scout)["id"]).stdout
+    scout.run("answer", "acme", f"{QUESTION} {TEXT}")
+    yield
+
+
+def fits(scout, config):
+    config |= {"relevance": "embedding", "embedding": {"model": str(tiny_model(scout.root.parent))}}
+    yield
+    correct(scout)
+    scout.scan({"id": "other", "text": "An acme anvil fell.", "author": "bo"})
+    [other] = (row for row in scout.rows("list", "--all") if row["author"] == "bo")
+    give(scout, {"evaluation_id": other["id"], "relevant": False})
+    scout.run("rescore")
+    assert "learner_fits" in places(scout)
+    yield
+    scout.run("forget", "--author", "bo")
+
+
+def model_grades(scout, config):
+    yield
+    save_model_grade(scout.open(), sentinel_row(scout)["id"], True, model="agent", note=EDIT)
+    assert "model_grades" in places(scout)
+    yield
+
+
+def threads(scout, config):
+    yield
+    assert "thread_posts" in places(scout)
+    yield
+
+
+def rivals(scout, config):
+    scout.dossier("acme", rivals=["server"])
+    yield
+    assert sql(scout, "SELECT 1 FROM rival_mentions")
+    yield
 
 
 def approvals(scout, config):
@@ -152,6 +223,13 @@ def job_reports(scout, config):
     yield
 
 
+def rival_mentions(scout, config):
+    scout.dossier(facts=[FACT], rivals=["server"])
+    yield
+    assert sql(scout, "SELECT 1 FROM rival_mentions")
+    yield
+
+
 FEATURES = {
     keywords: "store-sql",
     vectors: "embedding",
@@ -159,11 +237,19 @@ FEATURES = {
     model_calls: "llm",
     replays: "replay",
     alerts: "notify",
+    themes: "trends",
     searches: "web",
+    done_marks: "inbox",
+    passages: "docs",
+    fits: "learning",
+    model_grades: "grading",
+    threads: "store-sql",
+    rivals: "rivals",
     approvals: "paa",
     parent_assessments: "phase1",
     candidates_and_evidence: "canonical",
     job_reports: "workers",
+    rival_mentions: "rivals",
 }
 
 
@@ -218,6 +304,7 @@ def test_every_plugin_that_has_tables_or_erases_is_here(scout):
     assert erasing | storing == {f"scout_{name}".replace("-", "_") for name in FEATURES.values()}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("feature", "erase"),
     [(each, delete_on_the_stream) for each in FEATURES]

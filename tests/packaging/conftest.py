@@ -50,3 +50,9 @@ def wheels(clone, tmp_path_factory):
     build = ["uv", "build", "--quiet", "--all-packages", "--python", sys.executable, "-o", folder]
     subprocess.run(build, cwd=clone, check=True)
     return folder
+
+
+@pytest.fixture
+def installed(environment, wheels):
+    environment.install("--find-links", wheels, "scout-suite==0.1.0+scout", "pytest")
+    return environment

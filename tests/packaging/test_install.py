@@ -36,6 +36,8 @@ def test_a_wheel_carries_no_path(wheels):
     [suite] = wheels.glob("scout_suite-*.whl")
     metadata = zipfile.Path(suite, "scout_suite-0.1.0+scout.dist-info/METADATA").read_text()
     assert "Requires-Dist: scout-core==0.1.0+scout" in metadata
+    [heavy] = [line for line in metadata.splitlines() if "Dist: scout-sentence-trans" in line]
+    assert heavy.endswith('extra == "sentence-transformers"')
     assert "file://" not in metadata
 
 
@@ -57,6 +59,6 @@ for component, _ in registry.offers():
 
 def test_each_plugin_installs_alone(environment, wheels):
     for wheel in sorted(wheels.glob("*.whl")):
-        if not wheel.name.startswith(("scout_suite", "scout_contracts")):
+        if not wheel.name.startswith(("scout_suite", "scout_contracts", "scout_sentence_trans")):
             environment.install("--exact", "--find-links", wheels, wheel)
             environment.run("python", "-c", IMPORT_EVERYTHING)

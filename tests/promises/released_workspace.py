@@ -1,28 +1,29 @@
 """Makes this release's workspace, which every later release must open whole.
 
-    ./run python -m tests.promises.released_workspace
+    ./run python -m tests.promises.released_workspace NAME
 
-Run it once for each release, and never touch an earlier one's files. Beside the workspace it keeps
-what the commands showed of it. The posts and grades are invented, and the models are stand-ins.
+Run it once for each release. Beside the workspace it keeps what the commands showed of it. The
+posts and grades are invented, and the models are stand-ins.
 """
 
 import json
 import shutil
+import sys
 from contextlib import chdir, closing
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
+from scout_api import Scout
 from scout_core import Post
 from scout_core.testing import FakeSource, Sandbox
-from tests.plugins.embedding.tiny import tiny_model
-from tests.plugins.llm.standin import StandIn
-from tests.plugins.notify.support import Receiver
-from tests.plugins.paa.world import ACCEPT, FAIL, INBOUND, paa
-from tests.plugins.phase1.fortnight import FACTS, QUESTION
-from tests.plugins.web.desk import Site
+from tests.plugins.autonomy.paa.world import ACCEPT, FAIL, INBOUND, paa
+from tests.plugins.autonomy.phase1.fortnight import FACTS, QUESTION
+from tests.plugins.judging.embedding.tiny import tiny_model
+from tests.plugins.models.llm.standin import StandIn
+from tests.plugins.surfaces.notify.support import Receiver
+from tests.plugins.surfaces.web.helpers import Site
 from tests.stores import dump, sql
 
 RELEASED = Path(__file__).parent / "released"
@@ -30,6 +31,9 @@ ASKING = f"{QUESTION} Maybe acme."
 SOURCES = [{"plugin": "file", "url": "feed.jsonl"}]
 LISTINGS = [
     "list --all --json",
+    "list --project boltdb --all --json",
+    "list --project boltdb --view reply --json",
+    "list --view done --json",
     "grade list --json",
     "grade history 1 --json",
     "feedback list --json",
@@ -99,6 +103,35 @@ def try_each_feature(scout):
     scout.run("canonical", "propose", "acme", "Acme is free.", "--source", "LICENSE")
 
 
+def follow_a_conversation(scout):
+    """A second project, with a team, a rival, docs, a choice of sense and a new name."""
+    embedding = {"model": str(tiny_model(Path("..")))}
+    scout.configure(relevance="embedding", embedding=embedding, sources=SOURCES)
+    scout.write("manual/backups.md", "# Backups\n\nBolt can back up a database while it runs.\n")
+    docs = [{"path": "manual", "url": "https://bolt.example/"}]
+    scout.dossier("bolt", team=["maker.example"], rivals=["rivet"], docs=docs)
+    scan(scout, *(f"I like bolt, for reason {number}." for number in range(8)))
+    [group, *_] = scout.rows("project", "senses", "bolt")
+    scout.run("project", "senses", "bolt", "--keep", group["id"])
+
+    scout.configure(sources=SOURCES)
+    scan(
+        scout,
+        {"id": "q", "author": "asker.example", "text": "Can bolt back up a database?"},
+        {"id": "a", "author": "maker.example", "text": "Try the manual.", "parent_id": "q"},
+        {"id": "f", "author": "asker.example", "text": "That did not work.", "parent_id": "a"},
+        "Is there an alternative to rivet?",
+        "I use rivet at work.",
+    )
+    ids = {row["post_id"]: row["id"] for row in scout.rows("list", "--project", "bolt")}
+    scout.run("label", ids["q"], "intent", "request")
+    Scout(scout.open()).grade_as_model(ids["f"], True, model="stand-in")
+    fact = ["--question", "How do I back up?", "--text", "Bolt can back up while it runs."]
+    scout.run("canonical", "add", ids["q"], *fact, "--yes")
+    scout.run("project", "rename", "bolt", "boltdb")
+    (scout.root / "dossiers/boltdb.yaml").unlink()  # It is archived, so the audit leaves it out.
+
+
 def earn_autonomy(scout):
     """Two weeks of approvals and grades, an audit, and a motion refused before one is carried."""
     scout.plugins.append(live := FakeSource())
@@ -131,9 +164,11 @@ def make():
     with closing(Sandbox(Path())) as scout, pytest.MonkeyPatch.context() as patch, Receiver(patch):
         patch.setenv("LOGNAME", "ada")
         scout.run("init")
-        scout.dossier(facts=FACTS, last_reviewed=f"{scout.clock():%F}")
+        wording = {"disclosure": "Maintainer here.", "link_style": "natural"}
+        scout.dossier(facts=FACTS, last_reviewed=f"{scout.clock():%F}", **wording)
         scout.write("feed.jsonl", "")
         try_each_feature(scout)
+        follow_a_conversation(scout)
         earn_autonomy(scout)
         scout.configure(sources=SOURCES)
         sql(scout, "VACUUM")
@@ -144,8 +179,10 @@ def make():
         }
 
 
-def main():
-    name = RELEASED / version("scout-core").partition("+")[0]
+def main(release):
+    name = RELEASED / release
+    if Path(f"{name}.zip").exists():
+        sys.exit(f"{release} is released, and its files must not change")
     with TemporaryDirectory() as folder:
         (root := Path(folder, "workspace")).mkdir()
         with chdir(root):
@@ -156,4 +193,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

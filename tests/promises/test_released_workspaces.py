@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from scout_core import StoreError
-from tests.plugins.paa.world import FAIL, INBOUND, at, grade, paa
+from tests.plugins.autonomy.paa.world import FAIL, INBOUND, at, grade, paa
 from tests.promises.released_workspace import ASKING, RELEASED, SOURCES, scan, shown
 from tests.stores import dump, sql
 

@@ -1,4 +1,4 @@
-"""Renders evidence/paa/reference/ and docs/evidence-tour.md by running Scout on a fixture."""
+"""Renders evidence/paa/reference/ and the evidence tour by running Scout on a fixture."""
 
 from collections.abc import Mapping
 from contextlib import chdir, closing
@@ -10,7 +10,7 @@ from . import fixture, tour, tree
 
 ROOT = Path(__file__).resolve().parents[2]
 TREE = "evidence/paa/reference"
-TOUR = "docs/evidence-tour.md"
+TOUR = "docs/auditor/evidence-tour.md"
 INPUTS = {"seed": 1, "start": "2026-03-02T09:00:00Z", "scans": 7, "questions_a_scan": 10}
 
 

@@ -54,8 +54,8 @@ def perform(scout: Sandbox) -> Mapping[str, list[str]]:
     run("tampering", "paa restore")
     run("motion", approve, keep='"(status|to_position)"')
 
-    run("bundle", f"phase1 bundle create {window} --reference --output bundle", keep="^Stripped")
-    run("bundle", "phase1 bundle verify --bundle bundle", keep="^Intact")
+    run("bundle", f"evidence create {window} --reference --output bundle", keep="^Stripped")
+    run("bundle", "evidence verify --bundle bundle", keep="^Intact")
     run(
         "gate",
         "gate --project acmedb --platform bluesky --draft draft.json",
@@ -73,4 +73,4 @@ def render(captures: Mapping[str, list[str]]) -> str:
 
     text = Path(__file__).with_name("tour.md").read_text(encoding="utf-8")
     template = Template(text, undefined=StrictUndefined, keep_trailing_newline=True)
-    return template.render(capture=capture, tree="../evidence/paa/reference")
+    return template.render(capture=capture, tree="../../evidence/paa/reference")

@@ -13,6 +13,7 @@ from scout_evidence._redaction import Rule, redact
 from scout_grading.api import SCHEMA_VERSION as GRADE_SCHEMA
 from scout_grading.api import grade_schema
 from scout_paa.api import events
+from tools.layout import plugins
 
 from . import fixture
 
@@ -142,17 +143,18 @@ def _exported(scout: Sandbox) -> Iterator[Artifact]:
 
 
 def _redacted(
-    scout: Sandbox, stem: str, document: Any, rule: Rule, *plugins: str
+    scout: Sandbox, stem: str, document: Any, rule: Rule, *makers: str
 ) -> Iterator[Artifact]:
     secret = (scout.root / ".scout/evidence.key").read_bytes()
     kept, records = redact(f"{stem}.json", document, rule, secret)
-    sources = _made_by(*plugins, "evidence")
+    sources = _made_by(*makers, "evidence")
     yield Artifact(f"{stem}.json", _json(kept), sources)
     yield Artifact(f"{stem}.redactions.json", _json([asdict(each) for each in records]), sources)
 
 
-def _made_by(*plugins: str) -> list[str]:
-    return ["tools/reference", *(f"plugins/{name}" for name in plugins)]
+def _made_by(*names: str) -> list[str]:
+    known = plugins()
+    return ["tools/reference", *(f"plugins/{known[f'scout-{name}'].place}" for name in names)]
 
 
 def _json(value: object) -> bytes:
