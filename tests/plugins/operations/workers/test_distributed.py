@@ -9,7 +9,9 @@ from urllib.request import urlopen
 import pytest
 
 from tests.loopback import Loopback
+from tests.plugins.judging.embedding.tiny import tiny_model
 from tests.plugins.operations.live.running import BRISK, until
+from tests.plugins.research.calibrate.test_calibrate import labelled
 from tests.processes import FACTS, QUESTION, Process, final_rows, stocked
 from tests.stores import dump, sql
 
@@ -87,6 +89,18 @@ def test_prompts_dossier_edits_and_the_evaluator_reach_a_running_worker(
         assert f"The {word} prompt." in model.asked()[-1].system
         assert f"The {word} description." in model.asked()[-1].system
     assert not re.search("s3cret|postgresql", repr(dump(scout)["job_terms"]))
+
+
+def test_a_worker_judges_with_the_workspaces_calibration(
+    scout, configure, postgres_url, hire, distribute, tmp_path
+):
+    configure(relevance="embedding", embedding={"model": str(tiny_model(tmp_path))})
+    scout.run("calibrate", labelled(tmp_path / "set"))
+    scout.scan("acme, judged here")
+    hire(postgres_url)
+    distribute("acme, judged by a worker")
+    here, there = (scout.open().evaluation(id).verdicts[0].pins for id in (1, 2))
+    assert there.get("embedding_calibration") == here["embedding_calibration"]
 
 
 def test_a_position_holds_on_a_worker_that_shares_the_folder_and_on_one_that_does_not(
