@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 from inspect import signature
 from pathlib import Path
+from pkgutil import resolve_name
 from types import ModuleType
 
 import attrs
@@ -86,6 +88,24 @@ def test_the_example_plugins_read_a_format_and_give_a_label(scout):
     scout.scan({"key": "1", "chirp": "Where is my acme invoice?"})
     [row] = scout.rows("list", "--label", "topic=billing")
     assert row["platform"] == "chirp"
+
+
+def test_the_functions_that_plugins_are_said_to_offer_are_public():
+    table = page("extending.md").partition("## Functions")[2].partition("## Kinds")[0]
+    rows = re.findall(r"(?m)^\| ((?:`\w+`(?:, )?)+) \| (.+)", table)
+    assert rows
+    for plugins, uses in rows:
+        modules = [import_module(f"scout_{name}.api") for name in re.findall(r"\w+", plugins)]
+        named = set(re.findall(r"`(\w+)[`(.]", uses)) - {"workspace"}
+        assert named <= {name for module in modules for name in module.__all__}
+
+
+def test_the_python_names_that_pages_give_in_full_exist():
+    manual = "\n".join(path.read_text(encoding="utf-8") for path in PAGES)
+    names = set(re.findall(r"`(scout_[a-z_]+(?:\.\w+)+)`", manual))
+    assert names
+    for name in names:
+        resolve_name(name)
 
 
 def commands_in(path):
