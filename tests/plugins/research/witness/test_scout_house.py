@@ -5,7 +5,10 @@ import json
 import random
 
 import pytest
+from attrs import asdict
 
+from scout_embedding import EMBEDDER
+from scout_embedding._calibration import calibration_of
 from scout_witness import REQUESTS
 from scout_witness._regime import read_declaration
 from scout_witness.api import Setting
@@ -91,6 +94,21 @@ def test_a_swapped_model_or_data_set_fails_the_run(lab, regime, name, cause):
     lab.declare(**regime)
     (path := lab.root / name).write_text(path.read_text().replace("sm", "SM"))
     assert cause in lab.refusal("run")
+
+
+def test_a_new_prefix_fails_the_run(lab, regime):
+    lab.declare(**regime)
+    lab.scout.configure(embedding={"model": "tiny-model", "prefix": "query: "})
+    assert "the machinery embedding_recipe has changed" in lab.refusal("run")
+
+
+def test_a_calibration_that_is_fitted_after_the_declaration_fails_the_run(lab, regime):
+    lab.declare(**regime)
+    embedder = lab.scout.open().get(EMBEDDER, "embedding")
+    record = asdict(calibration_of(embedder))
+    record["embedding_sha256"] = embedder.pins["embedding_sha256"]
+    lab.scout.write("calibrations/tiny-model.json", json.dumps(record))
+    assert "the machinery calibrations/tiny-model.json has changed" in lab.refusal("run")
 
 
 def test_its_model_must_be_pinned(lab, regime):

@@ -68,6 +68,7 @@ class ScoutHouse:
         for name in filter(None, (rules.seed, rules.replacement)):
             _theory(read_folder(setting.folder / name), f"{name}/")
         self._embedder = workspace.get(EMBEDDER, "embedding")
+        self._calibrations = workspace.root / "calibrations"
         self._state: State = {}
         self._sources = ""
         self._fitted: tuple[str, Scorer | None] | None = None
@@ -78,6 +79,10 @@ class ScoutHouse:
             folder = Path(str(getattr(find_spec(package), "origin", ""))).parent
             files = [*folder.glob("*.py"), *folder.glob("calibrations/*.json")]
             found[package] = digest({path.name: file_digest(path) for path in files})
+        for path in self._calibrations.glob("*.json"):  # These outrank the ones that Scout ships.
+            found[f"calibrations/{path.name}"] = file_digest(path)
+        if recipe := self._embedder.pins.get("embedding_recipe"):
+            found["embedding_recipe"] = digest(recipe)
         return found
 
     def models(self) -> Mapping[str, str]:
