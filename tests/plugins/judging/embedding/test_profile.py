@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from scout_core import Scan, Workspace
+from scout_core import Post, Scan, Workspace
+from scout_core.testing import FakeSource
 from scout_embedding import _profile
 from scout_replay.api import Variant, replay
 from tests.plugins.feedback.grading.world import GUARDED
@@ -102,6 +103,33 @@ def test_an_erased_post_leaves_it(scout, model):
     assert "zyxwvsentinel" not in scout.run("why", listed(scout)["code-1"]["id"]).stdout
     scout.run("rescore")
     assert scores(scout) == without
+
+
+def test_erasing_its_newest_post_leaves_it_to_the_verdicts_that_pin_it(scout):
+    scout.scan(*CODE, *METAL)
+    scout.run("forget", "--author", METAL[-1]["author"])
+    assert "39 keyword hits" in scout.run("why", listed(scout)["code-1"]["id"]).stdout
+
+
+def test_retention_takes_it_once_most_of_its_hits_are_gone(scout, model):
+    def watch(rows):
+        live.script += (Post(platform="forum", **row) for row in rows)
+        scout.scan()
+
+    scout.plugins.append(live := FakeSource())
+    set_up(scout, model, sources=[{"plugin": "fake"}], retention_days=30)
+    scout.scan(*CODE[:4])  # These come from a file, and so are kept.
+    for day in range(3):
+        watch(rows := posts("metal", 10, day * 10))
+        grade(scout, rows[-1:])  # The profile's newest post is kept too.
+        scout.clock.advance(days=1)
+    watch([{"id": "other", "text": "Lunch."}])
+    pinned = pins(scout)
+    assert len(set(pinned.values())) == 4
+
+    scout.clock.advance(days=31)
+    watch([])
+    assert sql(scout, "SELECT sha256 FROM sense_profiles") == [(pinned["code-0"],)]
 
 
 def test_a_restricted_platform_enters_it_only_after_opting_in(scout, model):

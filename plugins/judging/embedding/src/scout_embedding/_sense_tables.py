@@ -1,11 +1,17 @@
 """The tables of senses. They name posts by id or by hash, and hold nothing that a post says."""
 
+from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
+from itertools import takewhile
 
 from peewee import BigIntegerField, IntegerField, TextField
 
 from scout_core import Workspace
 from scout_store_sql.api import History, Id, Instant, Json, Schema, Table, sql_store
+
+_CHECKED = 40
+"""A profile's hits are in the order of their hashes, so its first few are a fair sample."""
 
 
 class SenseSamples(Table):
@@ -33,7 +39,7 @@ class SenseProfiles(Table):
     project = TextField()
     sha256 = TextField(index=True)
     newest_post = BigIntegerField(index=True)
-    """The row goes with this post, so that retention bounds the table."""
+    """The row stays at least until this post, or a later one, is removed."""
     hits = Json()
     """A list of `[candidate id, revision id]`."""
     choices = Json()
@@ -69,5 +75,24 @@ def rename(workspace: Workspace, old: str, new: str) -> None:
 
 
 def erase(workspace: Workspace, post_keys: Collection[int]) -> None:
-    db = sql_store(workspace).db
-    db.execute_in(SenseProfiles.delete(), SenseProfiles.newest_post, post_keys)
+    """Delete the profiles that have lost most of their hits, so that retention bounds the table.
+
+    Verdicts pin a profile, so it outlives the erasure of a few hits. The search goes back from
+    the removed posts, and ends at each project's first profile that stays, since the older ones
+    were looked at when their own posts went.
+    """
+    db, table, by_project = sql_store(workspace).db, SenseProfiles, defaultdict(list)
+    reached = table.newest_post.between(1, max(post_keys, default=0))
+    query = table.select(table.id, table.project).where(reached)
+    for row in db.rows(query.order_by(table.newest_post.desc(), table.id.desc())):
+        by_project[row.project].append(row.id)
+    is_depleted = partial(_is_depleted, workspace, set(post_keys))
+    depleted = [id for ids in by_project.values() for id in takewhile(is_depleted, ids)]
+    db.execute_in(table.delete(), table.id, depleted)
+
+
+def _is_depleted(workspace: Workspace, leaving: set[int], id: int) -> bool:
+    row = sql_store(workspace).db.first(SenseProfiles.select().where(SenseProfiles.id == id))
+    checked = [candidate for candidate, _ in row.hits[:_CHECKED]]
+    left = sum(each.post_key not in leaving for each in workspace.store.candidates(checked))
+    return left < len(checked) / 2
