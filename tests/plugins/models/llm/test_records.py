@@ -1,11 +1,12 @@
 import pytest
 
-from scout_core import Deletion, StoreError
+from scout_core import Deletion, Post, StoreError
+from scout_core.testing import FakeSource
 from scout_llm._tables import ModelCalls
 from scout_llm.api import calls
 from tests.loopback import Response
 from tests.plugins.models.llm.standin import FACTS
-from tests.stores import stored_bytes
+from tests.stores import sql, stored_bytes
 
 pytestmark = pytest.mark.slow
 
@@ -55,6 +56,34 @@ def test_calls_are_append_only(scout):
     scout.scan("acme")
     with pytest.raises(StoreError, match="append-only"):
         scout.open().store.db.execute(ModelCalls.delete())
+
+
+def test_retention_leaves_the_sums_of_calls_and_the_calls_of_kept_posts(scout, server, use):
+    def reports():
+        ways = ("day", "model", "phase", "project", "outcome")
+        return [scout.rows("usage", "--by", way) for way in ways]
+
+    scout.plugins.append(live := FakeSource())
+    use({"price": {"input": 10_000, "output": 50_000}}, sources=[{"plugin": "fake"}])
+    scout.scan("acme, from a file")
+    server.script += [None, Response({"error": {"message": "No"}}, 400)]
+    for day, status in enumerate([3, 0]):
+        live.script += (Post(platform="forum", id=f"{day}{n}", text=f"{day}{n}") for n in "ab")
+        scout.scan(status=status)
+        scout.clock.advance(days=1)
+    before = reports()
+    assert (before[0][0]["calls"], before[0][0]["failed"], before[0][0]["usd"]) == (6, 1, 25)
+
+    for days, left in [(87, 6), (2, 4), (0, 4), (1, 1)]:
+        scout.clock.advance(days=days, minutes=1)
+        scout.scan()
+        assert len(list(calls(scout.open()))) == left
+        assert reports() == before
+    assert "Model call 1" in scout.run("why", 1).stdout
+    [by_scan] = scout.rows("usage", "--by", "scan")
+    assert [(each["group"], each["calls"]) for each in by_scan["groups"]] == [(None, 5), (1, 1)]
+    assert scout.rows("usage", "--since", "91d")[0]["calls"] == 3
+    assert sql(scout, "SELECT period FROM model_spending WHERE period > 'scan'") == [("scan 1",)]
 
 
 @pytest.mark.parametrize("erased", ["post", "parent"])

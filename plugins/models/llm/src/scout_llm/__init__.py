@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     import click
 
-    from scout_core import Check, Dossier, Erasure, Evaluation, Section, Workspace
+    from scout_core import Check, Dossier, Erasure, Evaluation, Scan, Section, Workspace
     from scout_web import Panel
 
     from ._caller import Caller
@@ -77,7 +77,7 @@ def scout_components() -> Iterator[Component]:
     summary = "Makes, budgets and records every model call."
     yield Component(CALLER, "llm", "1", f"{here}._caller:Caller", summary)
     summary = "Model calls, their answers, and spending."
-    yield Component(SCHEMA, "llm", "1", f"{here}._tables:schema", summary)
+    yield Component(SCHEMA, "llm", "2", f"{here}._tables:schema", summary)
     for name, (target, summary) in _COMMANDS.items():
         yield Component(kinds.COMMAND, name, "1", f"{here}._commands.{target}", summary)
 
@@ -127,6 +127,13 @@ def scout_erase(workspace: Workspace, erasure: Erasure) -> None:
     from ._cache import erase
 
     erase(workspace, erasure)
+
+
+@hookimpl
+def scout_after_scan(scan: Scan) -> None:
+    from ._retention import prune_calls
+
+    prune_calls(scan.workspace)
 
 
 @hookimpl

@@ -7,6 +7,7 @@ leaves nothing to clean up: its last calls stay counted, and may well have been 
 
 from datetime import UTC, datetime
 from typing import Self
+from uuid import uuid4
 
 from attrs import frozen
 
@@ -65,6 +66,11 @@ def exceeded(limits: Limits, spend: Spend) -> str:
 
 def day_of(moment: datetime) -> str:
     return moment.astimezone(UTC).date().isoformat()
+
+
+def scan_period(scan_id: int | None) -> str:
+    """Calls that are made outside any scan get a period of their own."""
+    return f"scan {scan_id or uuid4()}"
 
 
 def spent(db: Database, period: str) -> Spend:

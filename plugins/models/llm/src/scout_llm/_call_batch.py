@@ -11,7 +11,6 @@ from datetime import datetime
 from math import inf
 from queue import SimpleQueue
 from threading import Thread
-from uuid import uuid4
 
 from attrs import define, evolve, field, frozen
 
@@ -21,7 +20,7 @@ from scout_store_sql.api import sql_store
 
 from . import _cache, _messages
 from ._answers import read_answer
-from ._budget import BudgetAccount, Spend, day_of, worst_case
+from ._budget import BudgetAccount, Spend, day_of, scan_period, worst_case
 from ._questions import Answer, Question, digest, has_material
 from ._settings import Budget, model_phases
 from ._tables import ModelCalls, PromptTemplates
@@ -60,7 +59,7 @@ class Session:
     """Its spending is stored under this name."""
 
     def __attrs_post_init__(self) -> None:
-        self.period = f"scan {self.scan_id or uuid4()}"
+        self.period = scan_period(self.scan_id)
 
 
 @frozen

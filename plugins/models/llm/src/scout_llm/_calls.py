@@ -1,6 +1,7 @@
 """The record of model calls, and what they add up to."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -8,13 +9,15 @@ from attrs import frozen
 from peewee import fn
 
 from scout_core import Evaluation, Section, Workspace
-from scout_store_sql.api import sql_store
+from scout_store_sql.api import Table, sql_store
 
-from ._tables import ModelCalls
+from ._budget import day_of
+from ._tables import ModelCalls, PrunedModelCalls
 
 type Grouping = Literal["day", "model", "phase", "project", "scan_id", "outcome"]
 
 _PAGE = 1000
+_AMOUNTS = ("input_tokens", "cached_tokens", "output_tokens", "usd")
 
 
 @frozen(kw_only=True)
@@ -91,7 +94,7 @@ def dollars(amount: float | None) -> str:
 def calls(
     workspace: Workspace, *, since: datetime | None = None, scan_id: int | None = None
 ) -> Iterator[Call]:
-    """Yield every call that was made, failures included, oldest first."""
+    """Yield every call that has not been pruned, failures included, oldest first."""
     db, last = sql_store(workspace).db, 0
     query = _narrowed(ModelCalls.select(), since, scan_id).order_by(ModelCalls.id).limit(_PAGE)
     while rows := db.rows(query.where(ModelCalls.id > last)):
@@ -118,31 +121,52 @@ def usage(
     since: datetime | None = None,
     scan_id: int | None = None,
 ) -> list[Usage]:
-    """Return a sum for each value of `by`, in order, or else one sum of everything."""
-    table = ModelCalls
-    amounts = (table.input_tokens, table.cached_tokens, table.output_tokens, table.usd)
-    query = table.select(
-        fn.COUNT(table.id).alias("calls"),
-        fn.COUNT(fn.NULLIF(table.outcome, "answered")).alias("failed"),
-        fn.COUNT(table.usd).alias("priced"),
-        *(fn.COALESCE(fn.SUM(amount), 0).alias(amount.name) for amount in amounts),
+    """Return a sum for each value of `by`, in order, or else one sum of everything.
+
+    Pruned calls count too. They belong to no scan, and `since` takes each of their days whole.
+    """
+    db, groups = sql_store(workspace).db, defaultdict(list)
+    queries: dict[type[Table], Any] = {ModelCalls: _narrowed(call_sums(), since, scan_id)}
+    if scan_id is None:
+        queries[PrunedModelCalls] = _pruned_sums(since)
+    for table, query in queries.items():
+        columns = [each for each in table._meta.sorted_fields if each.name in (by, "outcome")]
+        for row in db.rows(query.select_extend(*columns).group_by(*columns)):
+            groups[getattr(row, by, None) if by else None].append(row)
+    keys = sorted(groups, key=lambda key: (key is not None, key)) if by else [None]
+    return [_usage(key, groups[key]) for key in keys]
+
+
+def call_sums() -> Any:
+    """A query that adds up calls, under the names that `PrunedModelCalls` has."""
+    counts = fn.COUNT(ModelCalls.id).alias("calls"), fn.COUNT(ModelCalls.usd).alias("priced")
+    return ModelCalls.select(*counts, *_sums(ModelCalls, *_AMOUNTS))
+
+
+def _pruned_sums(since: datetime | None) -> Any:
+    query = PrunedModelCalls.select(*_sums(PrunedModelCalls, "calls", "priced", *_AMOUNTS))
+    return query.where(PrunedModelCalls.day >= day_of(since)) if since else query
+
+
+def _sums(table: type[Table], *names: str) -> list[Any]:
+    return [fn.COALESCE(fn.SUM(getattr(table, name)), 0).alias(name) for name in names]
+
+
+def _usage(group: str | int | None, rows: Sequence[Any]) -> Usage:
+    def total(name: str) -> int:
+        return sum(int(getattr(row, name)) for row in rows)
+
+    usd = sum((float(row.usd) for row in rows), 0.0)
+    return Usage(
+        group=group,
+        calls=total("calls"),
+        failed=sum(int(row.calls) for row in rows if row.outcome != "answered"),
+        input_tokens=total("input_tokens"),
+        cached_tokens=total("cached_tokens"),
+        output_tokens=total("output_tokens"),
+        usd=usd if total("priced") == total("calls") else None,
+        known_usd=usd,
     )
-    if by:
-        column = getattr(table, by)
-        query = query.select_extend(column).group_by(column).order_by(column)
-    return [
-        Usage(
-            group=getattr(row, by) if by else None,
-            calls=row.calls,
-            failed=row.failed,
-            input_tokens=int(row.input_tokens),
-            cached_tokens=int(row.cached_tokens),
-            output_tokens=int(row.output_tokens),
-            usd=float(row.usd) if row.priced == row.calls else None,
-            known_usd=float(row.usd),
-        )
-        for row in sql_store(workspace).db.rows(_narrowed(query, since, scan_id))
-    ]
 
 
 def _narrowed(query: Any, since: datetime | None, scan_id: int | None) -> Any:

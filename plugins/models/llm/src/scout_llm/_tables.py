@@ -1,9 +1,9 @@
 """Only `ModelAnswers` can hold anything that a post said, and it is erased with the post."""
 
-from peewee import BigIntegerField, DoubleField, IntegerField, TextField
+from peewee import BigIntegerField, DoubleField, IntegerField, SchemaManager, TextField
 
 from scout_core import Workspace
-from scout_store_sql.api import History, Id, Instant, Json, Schema, Table
+from scout_store_sql.api import Database, History, Id, Instant, Json, Schema, Table
 
 
 class ModelCalls(History):
@@ -29,6 +29,29 @@ class ModelCalls(History):
     day = TextField()
     started_at = Instant(index=True)
     seconds = DoubleField()
+
+    deletable_when = (
+        "OLD.post_key IS NOT NULL AND NOT EXISTS "
+        "(SELECT 1 FROM model_answers WHERE model_answers.post_key = OLD.post_key)"
+    )
+
+
+class PrunedModelCalls(Table):
+    """What retention leaves of the calls that it removes: their sums, for each day."""
+
+    id = Id()
+    day = TextField(index=True)
+    project = TextField()
+    phase = TextField()
+    model = TextField()
+    outcome = TextField()
+    calls = BigIntegerField()
+    priced = BigIntegerField()
+    """How many of the calls had a known cost."""
+    input_tokens = BigIntegerField()
+    cached_tokens = BigIntegerField()
+    output_tokens = BigIntegerField()
+    usd = DoubleField()
 
 
 class PromptTemplates(History):
@@ -58,4 +81,9 @@ class ModelSpending(Table):
 
 
 def schema(_: Workspace) -> Schema:
-    return Schema([ModelCalls, PromptTemplates, ModelAnswers, ModelSpending])
+    tables = [ModelCalls, PrunedModelCalls, PromptTemplates, ModelAnswers, ModelSpending]
+    return Schema(tables, upgrades=[_allow_pruning])
+
+
+def _allow_pruning(db: Database) -> None:
+    SchemaManager(PrunedModelCalls, db.connection).create_all(safe=False)
