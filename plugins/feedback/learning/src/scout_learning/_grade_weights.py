@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from scout_embedding.internal import probability
+
 from ._features import Features
-from ._regression import Floats, probability, regress
+from ._regression import Floats, regress
 
 _RELEVANT_WEIGHT = 1.4
 """A queue shows few of the misses, so each relevant post stands for some that nobody saw."""

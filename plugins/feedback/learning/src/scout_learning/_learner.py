@@ -15,7 +15,7 @@ from scout_grading.api import Selection, labels, selection
 from scout_store_sql.api import sql_store
 
 from ._fit import Fit
-from ._scorer import Example, Scorer
+from ._scorer import Example, ProfiledScorer, Scorer
 from ._tables import LearnerFits
 
 _MANY_GRADES = 300
@@ -55,11 +55,10 @@ class GradeLearner:
             Example(each.post, each.relevant, each.evaluation_id, each.post_key)
             for each in labels(workspace, grades)
         ]
-        matcher = workspace.build(kinds.MATCHER, workspace.config.matcher, [dossier])
         reader = judge_of(workspace).reader(dossier)
         if grades.count > _MANY_GRADES and reader.profile:
             reader = reader.among([(each.post, each.post_key) for each in examples])
-        return Scorer(dossier, examples, self._embedder, matcher, reader=reader)
+        return ProfiledScorer(examples, self._embedder, reader)
 
     def _fit(self, dossier: Dossier, grades: Selection) -> Fit:
         """A project's last fit is kept, in memory and in the store, while its inputs stand."""

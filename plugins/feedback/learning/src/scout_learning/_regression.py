@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from scout_embedding.internal import probability
+
 from ._features import Features
 
 type Floats = NDArray[np.float64]
@@ -33,10 +35,6 @@ def regress(features: Features, offsets: Floats, truths: Floats, counts: Floats)
             step /= 2
         weights += step
     return weights
-
-
-def probability(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def _curvature(features: Features, variances: Floats) -> Callable[[Floats], Floats]:

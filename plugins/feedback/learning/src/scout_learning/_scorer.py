@@ -7,13 +7,13 @@ from attrs import frozen
 
 from scout_core import Case, Dossier, Matcher, Post
 from scout_embedding.api import Embedder
-from scout_embedding.internal import Profile, Reader, means
+from scout_embedding.internal import Profile, Reader, means, probability
 from scout_keywords.internal import KeywordMatcher
 
 from ._features import Features, terms_of
 from ._fit import Fit, wording_of
 from ._grade_weights import grade_weights
-from ._regression import Floats, probability, regress
+from ._regression import Floats, regress
 
 
 @frozen
@@ -40,23 +40,19 @@ def fit(
     """
     matcher = matcher or KeywordMatcher([dossier])
     reader = Reader(dossier, embedder, matcher, Profile()).among([(post, None) for post in seen])
-    return Scorer(dossier, examples, embedder, matcher, reader=reader)
+    return ProfiledScorer(examples, embedder, reader)
 
 
 class Scorer:
     """Made by `fit`."""
 
     def __init__(
-        self,
-        dossier: Dossier,
-        examples: Sequence[Example],
-        embedder: Embedder,
-        matcher: Matcher,
-        *,
-        reader: Reader | None = None,
+        self, dossier: Dossier, examples: Sequence[Example], embedder: Embedder, matcher: Matcher
     ) -> None:
-        self._examples, self._embedder = examples, embedder
-        self._reader = reader or Reader(dossier, embedder, matcher, Profile())
+        self._learn(examples, embedder, Reader(dossier, embedder, matcher, Profile()))
+
+    def _learn(self, examples: Sequence[Example], embedder: Embedder, reader: Reader) -> None:
+        self._examples, self._embedder, self._reader = examples, embedder, reader
         self._newest_grades = {wording_of(each.post): each for each in examples}
 
         cases = [self._reader.case(each.post, each.post_key) for each in examples]
@@ -99,3 +95,10 @@ class Scorer:
         likeness = self._graded.times(features.summed(np.ones(1)))
         shares = zip(self._examples, map(float, self._residuals * likeness), strict=True)
         return sorted(shares, key=lambda share: -abs(share[1]))
+
+
+class ProfiledScorer(Scorer):
+    """Starts from a reader that knows the keywords' senses. A reader is not public."""
+
+    def __init__(self, examples: Sequence[Example], embedder: Embedder, reader: Reader) -> None:
+        self._learn(examples, embedder, reader)

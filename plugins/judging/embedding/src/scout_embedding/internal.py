@@ -7,6 +7,7 @@ from ._judge import judge_of
 from ._profile import Profile
 from ._profiles import lend_profiles
 from ._reader import Reader
+from ._stages import probability
 from ._wording import stems
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "judge_of",
     "lend_profiles",
     "means",
+    "probability",
     "stems",
 ]
