@@ -3,6 +3,7 @@
 The listing only grows: running this never removes a name.
 """
 
+import ast
 import inspect
 from collections.abc import Iterator
 from importlib import import_module
@@ -76,10 +77,24 @@ def _described(subject: str, value: Any) -> Entries:
         }
         made_with = _arguments(value.__init__) if inspect.isfunction(value.__init__) else []
         methods = {name: each for name, each in members.items() if inspect.isfunction(each)}
-        yield subject, made_with + [f".{name}" for name in members if name not in methods]
+        attributes = dict.fromkeys([*members, *_attributes(value)])
+        yield subject, made_with + [f".{name}" for name in attributes if name not in methods]
         yield from ((f"{subject}.{name}", _arguments(each)) for name, each in methods.items())
     else:
         yield subject, []
+
+
+def _attributes(cls: type) -> list[str]:
+    """Those that only an instance has, since the class just annotates or assigns them."""
+    names = set[str]()
+    for base in cls.__mro__:
+        if base.__module__.startswith("scout_"):
+            names.update(inspect.get_annotations(base))
+            for node in ast.walk(ast.parse(inspect.getsource(base))):
+                match node:
+                    case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                        names.add(name)
+    return sorted(name for name in names if not name.startswith("_"))
 
 
 def _arguments(function: Any) -> list[str]:
@@ -123,9 +138,16 @@ def _keys(cls: Any) -> list[str]:
 
 
 def _routes(workspace: Workspace) -> Entries:
+    """Programs use the API, the plain answers and the links that Scout sends out. The rest are
+    pages with their forms and files, which may change unless a release has listed them."""
+    hooks: Any = workspace.hooks
+    plain = {route.path for route in chain(*hooks.scout_web_routes(workspace=workspace))}
+    released = listed()
     for rule in create_app(workspace).url_map.iter_rules():
+        is_offered = rule.rule in plain or rule.rule.startswith(("/api/", "/posts/"))
         for method in set(rule.methods or ()) - {"HEAD", "OPTIONS"}:
-            yield f"route {method} {rule.rule}", []
+            if (subject := f"route {method} {rule.rule}") in released or is_offered:
+                yield subject, []
 
 
 if __name__ == "__main__":

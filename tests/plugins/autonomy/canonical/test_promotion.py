@@ -10,8 +10,8 @@ from scout_canonical._claims import Claim
 from scout_canonical.api import report
 from scout_core import StoreError
 from scout_grading.api import Submission, state_manager
+from scout_paa._bindings import bindings
 from scout_paa.api import declarations, position
-from scout_paa.internal import bindings
 from tests.stores import sql, stored_bytes
 
 TASK = "canonical_promotion"

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from scout_core import ConfigError
-from scout_rescore.api import latest_rescore, rescore
+from scout_rescore.api import rescore
+from scout_rescore.internal import latest_rescore
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import yaml
 from scout_core import Case, Dossier, Keyword, Post
 from scout_keywords.internal import KeywordMatcher
 from scout_rivals._judging import judge
-from scout_trends.api import trends
+from scout_trends.api import trends_json
 from tests.stores import stored_bytes
 
 DOSSIER = Dossier(
@@ -78,7 +78,7 @@ def test_the_rules_score_on_model_labelled_posts_as_the_manual_says(part, found,
 
 def mentions(scout, project="acme"):
     scout.clock.advance(seconds=1)
-    return {name: n.now for name, n in trends(scout.open(), project).mentions.items()}
+    return {name: n["now"] for name, n in trends_json(scout.open(), project)["mentions"].items()}
 
 
 @pytest.mark.parametrize("options", [[], ["--prefilter"]])

@@ -6,7 +6,7 @@ import pytest
 
 from scout_api import Scout
 from scout_core import ConfigError, hookimpl
-from scout_trends.api import trends
+from scout_trends._trends import trends
 from tests.plugins.surfaces.web.helpers import Site
 
 WINDOWS = [

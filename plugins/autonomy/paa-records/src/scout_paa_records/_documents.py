@@ -8,8 +8,8 @@ from paa_runtime import CURRENT_OPERATING_SCHEMA
 
 from scout_core import Evaluation, Identity, Status, canonical_json, sha256
 from scout_grading.api import SCHEMA_VERSION, Graded
+from scout_paa import GRADE
 from scout_paa.api import AutonomyEvent
-from scout_paa.internal import GRADE
 
 from ._mandates import Document, Mandate, evaluator_of
 

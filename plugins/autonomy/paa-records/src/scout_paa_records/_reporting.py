@@ -3,14 +3,15 @@
 import shlex
 from collections.abc import Callable
 from functools import wraps
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from scout_core import ConfigError, Workspace, canonical_json, json_option, log, pass_workspace
+from scout_paa import Hooks
 from scout_paa.api import position
-from scout_paa.internal import operators
 
 from ._reports import Report
 
@@ -72,6 +73,7 @@ def _next_step(workspace: Workspace, report: Report, artifact: Path) -> str:
     if position(workspace, task, scope).current == to:
         return f"Eligible, and at {to} already. The decision artifact is {artifact}"
     words = ["paa", "propose", task, "--to", to, *(["--scope", scope] if scope else [])]
-    actor = ["--actor", "YOUR_NAME"] if operators(workspace) else []
+    operators = chain(*cast(Hooks, workspace.hooks).scout_operators(workspace=workspace))
+    actor = ["--actor", "YOUR_NAME"] if any(operators) else []
     line = shlex.join([*words, "--evidence", str(artifact), *actor])
     return f"Eligible. To propose the promotion:\n  {workspace.command} {line}"

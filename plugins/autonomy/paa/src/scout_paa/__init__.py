@@ -1,4 +1,4 @@
-"""Progressive autonomy. Its public names are `Hooks`, `REPORT` and those in `api`."""
+"""Progressive autonomy. Its public names are `GRADE`, `Hooks`, `REPORT` and those in `api`."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 
     from ._enforcer import Enforcer
 
-__all__ = ["REPORT", "Hooks"]
+__all__ = ["GRADE", "REPORT", "Hooks"]
 
 REPORT: Kind[Any] = Kind("report")
 """Makes the report that a declaration names, as `factory(workspace, scope)`. The result is a
 `Report` of paa-records."""
 
 _ENFORCER: Kind[Enforcer] = Kind("enforcer")
-_GRADE = Profile(
+GRADE = Profile(
     property="response_quality",
     target="output",
     technique="human",
@@ -42,6 +42,7 @@ _GRADE = Profile(
     version="3",
     authority="advisory",
 )
+"""An operator's grade, as a declaration names it among its evaluators."""
 _COMMANDS = {
     "paa": ("group:paa", "See and change how much Scout may do by itself."),
     "paa status": ("tasks:status", "Show every task's position, evaluators and open motions."),
@@ -95,7 +96,7 @@ def scout_components() -> Iterator[Component]:
     summary = "Holds each scan to the position in force."
     yield Component(_ENFORCER, "paa", "1", f"{__name__}._enforcer:Enforcer", summary)
     human, writer = Kind[object]("evaluator", "human"), "scout_grading.api:state_manager"
-    yield Component(human, "grade", _GRADE.version, writer, "An operator's grade.", _GRADE)
+    yield Component(human, "grade", GRADE.version, writer, "An operator's grade.", GRADE)
     for name, (target, summary) in _COMMANDS.items():
         yield Component(kinds.COMMAND, name, "1", f"{__name__}._cli.{target}", summary)
 

@@ -38,15 +38,6 @@ class Suggestion:
             rest = rest.removeprefix(sentence).lstrip()
         return not rest or text in " ".join(self.sentences)
 
-    def row(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "source": self.source,
-            "url": self.url or None,
-            "heading": self.heading,
-            "text": self.text,
-        }
-
 
 @frozen
 class Answer:
@@ -65,7 +56,16 @@ class Answer:
 
     def row(self) -> dict[str, Any]:
         """The form that `answer --json` prints."""
-        passages = [each.row() for each in self.passages]
+        passages = [
+            {
+                "id": each.id,
+                "source": each.source,
+                "url": each.url or None,
+                "heading": each.heading,
+                "text": each.text,
+            }
+            for each in self.passages
+        ]
         return {"post_id": self.post_id, "confident": self.confident, "passages": passages}
 
 

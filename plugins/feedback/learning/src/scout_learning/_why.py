@@ -7,7 +7,7 @@ from typing import cast
 from scout_core import Dossier, Evaluation, ScoutError, Section, Workspace, plural
 from scout_embedding import LEARNER
 from scout_grading.api import Selection, selection
-from scout_rescore.api import latest_rescore
+from scout_rescore.internal import latest_rescore
 from scout_store_sql.api import sql_store
 
 _NAMED = 2

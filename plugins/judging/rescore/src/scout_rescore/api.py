@@ -1,13 +1,6 @@
 """For plugins that apply an edit or a grade to the posts that are already stored."""
 
 from ._previewing import Previewed, may_cost_money, preview_rescore
-from ._rescoring import Rescored, latest_rescore, rescore
+from ._rescoring import Rescored, rescore
 
-__all__ = [
-    "Previewed",
-    "Rescored",
-    "latest_rescore",
-    "may_cost_money",
-    "preview_rescore",
-    "rescore",
-]
+__all__ = ["Previewed", "Rescored", "may_cost_money", "preview_rescore", "rescore"]

@@ -21,7 +21,8 @@ from scout_core import (
     sha256,
 )
 from scout_store_sql import SCHEMA
-from scout_store_sql.api import dossier_revisions, sql_store
+from scout_store_sql.api import sql_store
+from scout_store_sql.internal import dossier_revisions
 
 from ._hooks import worker_hooks
 from ._tables import JobTerms

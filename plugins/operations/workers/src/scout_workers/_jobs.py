@@ -22,7 +22,8 @@ from scout_core import (
     log,
     plural,
 )
-from scout_store_sql.api import sql_store, stop_retrying
+from scout_store_sql.api import sql_store
+from scout_store_sql.internal import stop_retrying
 
 from ._context import dossiers_of, job_workspace, stored_context
 from ._queue import Queue, Work

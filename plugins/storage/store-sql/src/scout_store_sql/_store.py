@@ -41,7 +41,6 @@ from . import (
 from ._database import Database
 from ._guarantees import require_scan_governors, require_text_holders
 from ._hashes import fingerprint
-from ._reports import Reports
 from ._schema import migrate
 from ._tables import (
     Answers,
@@ -62,7 +61,6 @@ _JSON = make_converter()
 class SqlStore:
     def __init__(self, workspace: Workspace, db: Database) -> None:
         self.db = db
-        self.reports = Reports(db)
         self._workspace = workspace
         try:
             _lost_store.refuse_to_replace(workspace, db)

@@ -1,4 +1,4 @@
-"""Upkeep of the store: `scout store` and `scout project rename`. Its public name is `Hooks`."""
+"""Upkeep of the store: `scout store` and `scout project rename`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from scout_core import Component, hookimpl, hookspec, kinds
 if TYPE_CHECKING:
     from scout_core import Workspace
 
-__all__ = ["Hooks"]
+__all__: list[str] = []
 
 _COMMANDS = {
     "store": ("_commands:store", "Copy, back up and restore the store."),

@@ -154,10 +154,10 @@ class Scout:
     def trends(self, project: str | None = None, *, days: int = 7) -> list[dict[str, Any]]:
         """What `scout trends --json` prints: one item for each project."""
         self._require("scout-trends", "Showing trends")
-        from scout_trends.api import trends
+        from scout_trends.api import trends_json
 
         projects = [project] if project else self.workspace.dossiers()
-        return [trends(self.workspace, name, days=days).as_json() for name in projects]
+        return [trends_json(self.workspace, name, days=days) for name in projects]
 
     def done(self, id: int, done: bool = True) -> Row:
         """Mark a post as dealt with, or take the mark away."""

@@ -1,5 +1,14 @@
 """The public names of trends. Nothing here prints."""
 
-from ._trends import Change, Theme, Trends, trends
+from typing import Any
 
-__all__ = ["Change", "Theme", "Trends", "trends"]
+from scout_core import Workspace
+
+from ._trends import trends
+
+__all__ = ["trends_json"]
+
+
+def trends_json(workspace: Workspace, project: str, *, days: int = 7) -> dict[str, Any]:
+    """What `scout trends --json` prints for one project."""
+    return trends(workspace, project, days=days).as_json()

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from scout_core import Dossier, Workspace
 from scout_grading.api import Graded, Rate, all_grades, eligible, random_sample
-from scout_store_sql.api import sql_store
+from scout_store_sql.api import counts_by_keyword_hit, relevant_among, sql_store
 
 
 @frozen
@@ -58,7 +58,7 @@ def progress(
     workspace: Workspace, dossiers: Mapping[str, Dossier], since: datetime
 ) -> Iterator[Progress]:
     """Every grade counts, however old. The posts are those found since that time."""
-    posts = sql_store(workspace).reports.by_keyword_hit(since)
+    posts = counts_by_keyword_hit(sql_store(workspace), since)
     for project, dossier in dossiers.items():
         answers = _answers(workspace, all_grades(workspace, project))
         yield Progress(
@@ -77,7 +77,7 @@ def _answers(workspace: Workspace, grades: Sequence[Graded]) -> list[Answer]:
     usable = (each.about for each in grades if not each.exclusion)
     newest_first = sorted(usable, key=lambda each: -each.evaluation_id)
     first = {each.candidate_id: each.relevant for each in newest_first}
-    kept = sql_store(workspace).reports.relevant_among(last)
+    kept = relevant_among(sql_store(workspace), last)
     sample = random_sample(workspace, grades)
     return [Answer(relevant, first[id], id in kept, id in sample) for id, relevant in last.items()]
 

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from scout_core import Status, unstructure
 from scout_digest.api import notices
 from scout_inbox.api import highlights
+from scout_store_sql.api import evaluation_history
 
 from .._cards import Card, card_of
 from .._conversation import turns
@@ -61,7 +62,7 @@ def waiting() -> dict[str, str]:
 def post(id: int) -> ResponseReturnValue:
     """A link to a post leads to its latest evaluation, however old the link is."""
     site = current_site()
-    latest = site.store.reports.evaluation_ids(site.evaluation(id))[-1]
+    latest = evaluation_history(site.store, site.evaluation(id))[-1]
     return redirect(url_for("why.index", id=latest))
 
 

@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from flask import Blueprint, abort, render_template, request
 
+from scout_store_sql.api import counts_by_day
+
 from .._charts import render_chart
 from .._progress import progress
 from .._site import current_site
@@ -23,7 +25,7 @@ def index() -> str:
     days = [today - timedelta(days=back) for back in reversed(range(span))]
     start = datetime.combine(days[0], time(), UTC)
     judged, drafted, undrafted = Counter[date](), Counter[date](), Counter[date]()
-    for (day, status), count in site.store.reports.by_day(start).items():
+    for (day, status), count in counts_by_day(site.store, start).items():
         judged[day] += count
         if status.relevant:
             (drafted if status.passed_gates else undrafted)[day] += count

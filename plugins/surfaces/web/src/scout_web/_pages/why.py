@@ -6,6 +6,7 @@ from flask import Blueprint, abort, render_template
 
 from scout_core import explain
 from scout_grading.api import history, pinned, snapshot
+from scout_store_sql.api import evaluation_history
 
 from .._cards import card_of
 from .._site import ID, current_site
@@ -25,7 +26,7 @@ def index(id: int) -> str:
         card=card,
         sections=explain(site.workspace, evaluation),
         history=history(site.workspace, id),
-        versions=site.store.evaluations(site.store.reports.evaluation_ids(evaluation)),
+        versions=site.store.evaluations(evaluation_history(site.store, evaluation)),
         snapshot=snapshot(site.workspace, evaluation.scan_id),
         in_force=site.dossiers.by_project.get(evaluation.project),
     )
