@@ -9,6 +9,7 @@ from ._config import SourceSettings
 from ._dossier_files import read_dossier
 from ._errors import ConfigError, ScoutError, SourceError, StoreError
 from ._explain import explain
+from ._json_keys import unique_keys
 from ._labels import Annotator, correct_label
 from ._protocols import Critic, Drafter, Fetch, Gate, Judge, Matcher, Preparer, Ranker, Source
 from ._reader import Reader
@@ -56,7 +57,7 @@ from ._scan.scan import Scan
 from ._scratch import scratch_workspace
 from ._search import make_search
 from ._store import Arrival, Candidate, LabelStore, Query, SourceState, Store, ThreadStore
-from ._terminal import log, plural, printable, progress, say, say_json
+from ._terminal import log, plural, printable, progress, say, say_field, say_json
 from ._workspace import Workspace
 
 __all__ = [
@@ -71,6 +72,6 @@ __all__ = [
     "Workspace", "canonical_json", "correct_label", "explain", "finish_scan", "hookimpl",
     "hookspec", "json_option", "kinds", "log", "make_search", "operator_name", "parse_time",
     "pass_workspace", "plural", "prepare_scan", "printable", "progress", "read_dossier",
-    "read_yaml", "say", "say_json", "scratch_workspace", "search_options", "sha256", "structure",
-    "unstructure",
+    "read_yaml", "say", "say_field", "say_json", "scratch_workspace", "search_options", "sha256",
+    "structure", "unique_keys", "unstructure",
 ]  # fmt: skip

@@ -3,7 +3,9 @@
 import json
 import logging
 import re
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +18,7 @@ log.addHandler(logging.NullHandler())  # As a library, Scout prints nothing.
 # Control characters but for tab and newline, and the marks that reorder the text around them.
 _ACTIVE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECONDS_BETWEEN_LINES = 10
+_LONGEST_FIELD = 1500
 
 
 def printable(text: str) -> str:
@@ -26,6 +29,20 @@ def printable(text: str) -> str:
 def say(text: str = "") -> None:
     """Print text to standard output, whoever wrote it."""
     click.echo(printable(text))
+
+
+def say_field(label: str, text: str, *, whole: bool = False) -> None:
+    """Print part of an evaluation beside its label, cut short unless it is wanted `whole`.
+
+    It is indented, so that no line of a post can be mistaken for Scout's own.
+    """
+    if not whole and len(text) > _LONGEST_FIELD:
+        text = f"{text[:_LONGEST_FIELD]}… (`scout why` has the rest)"
+    width = max(20, min(100, shutil.get_terminal_size().columns - 13))
+    for paragraph in printable(text).splitlines():
+        for line in textwrap.wrap(paragraph, width, break_on_hyphens=False):
+            say(f"  {label:<9} {line}")
+            label = ""
 
 
 def say_json(value: object) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
-from scout_core import ScoutError, canonical_json
+from scout_core import ScoutError, canonical_json, unique_keys
 
 from . import _parts as parts
 from ._bundle import SCHEMA_VERSION
@@ -79,7 +79,7 @@ def _read(path: Path) -> bytes:
 
 def _parse(name: str, content: bytes) -> Any:
     try:
-        document = json.loads(content, object_pairs_hook=_without_repeats)
+        document = json.loads(content, object_pairs_hook=unique_keys)
         if any(path.count(".") + path.count("[") > 64 for path, _ in fields_of(document)):
             raise RecursionError
     except RecursionError as error:
@@ -87,13 +87,6 @@ def _parse(name: str, content: bytes) -> Any:
     except ValueError as error:
         raise Rejected(f"{name}: not JSON ({error})") from error
     return document
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A person would read the first of two equal keys, and Python the last."""
-    if len(found := dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
-    return found
 
 
 def _checked_manifest(manifest: Any) -> dict[str, Any]:

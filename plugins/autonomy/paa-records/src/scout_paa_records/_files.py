@@ -8,7 +8,7 @@ from typing import IO, Any
 import click
 import yaml
 
-from scout_core import ConfigError, read_yaml
+from scout_core import ConfigError, read_yaml, unique_keys
 
 YAML = (".yaml", ".yml")
 SUFFIXES = (".json", ".jsonl", ".ndjson", *YAML)
@@ -56,7 +56,7 @@ def _numbered(file: IO[str], path: Path) -> Iterator[tuple[int, Any]]:
 def _parsed(text: str | bytes, path: Path, line: int | None = None) -> Any:
     too_deep = ConfigError(f"{path}: nested deeper than the limit of {_MAX_DEPTH}")
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
+        value = json.loads(text, object_pairs_hook=unique_keys, parse_constant=_refuse)
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
@@ -72,16 +72,6 @@ def _parsed(text: str | bytes, path: Path, line: int | None = None) -> Any:
 
 def _children(value: Any) -> Any:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Parsers disagree on which of two values wins, so such a document says nothing."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key {key[:60]!r} is given twice")
-        found[key] = value
-    return found
 
 
 def _refuse(constant: str) -> None:

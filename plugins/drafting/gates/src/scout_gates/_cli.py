@@ -16,6 +16,7 @@ from scout_core import (
     say,
     say_json,
     structure,
+    unique_keys,
 )
 
 from ._content import check_draft
@@ -72,7 +73,7 @@ def _read_draft(file: BinaryIO) -> Draft:
     if len(content) > _MAX_BYTES:
         raise ConfigError(f"{name}: larger than the limit of 2 MB")
     try:
-        data = json.loads(content, object_pairs_hook=_without_repeats)
+        data = json.loads(content, object_pairs_hook=unique_keys)
     except json.JSONDecodeError as error:
         raise ConfigError(
             f"{name}, line {error.lineno}: not JSON ({error.msg}). A draft looks like "
@@ -85,13 +86,3 @@ def _read_draft(file: BinaryIO) -> Draft:
     except ValueError as error:
         raise ConfigError(f"{name}: {error}") from error
     return structure(data, Draft, name)
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Readers disagree on which of two equal keys counts, so another might paste the other."""
-    mapping: dict[str, object] = {}
-    for key, value in pairs:
-        if key in mapping:
-            raise ValueError(f"the key {key!r} is given twice")
-        mapping[key] = value
-    return mapping

@@ -1,12 +1,11 @@
 """A manifest holds an audit's findings and their digest, which a repair checks."""
 
 import json
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from scout_core import ScoutError, canonical_json, sha256
+from scout_core import ScoutError, canonical_json, sha256, unique_keys
 
 from ._findings import Findings
 
@@ -58,18 +57,9 @@ def _read_object(path: Path) -> dict[str, Any]:
     if path.stat().st_size > _MOST_BYTES:
         raise ScoutError(f"{path} is over the limit of {_MOST_BYTES // 10**6} MB")
     try:
-        content = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        content = json.loads(path.read_bytes(), object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         raise ScoutError(f"{path} cannot be read as JSON: {error}") from error
     if not isinstance(content, dict):
         raise ScoutError(f"{path}: expected one JSON object")
-    return content
-
-
-def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
-    content: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in content:
-            raise ValueError(f"the key {key[:40]!r} is given twice")
-        content[key] = value
     return content

@@ -1,15 +1,13 @@
 """`scout review`."""
 
-import shutil
 import sys
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
 import click
 
-from scout_core import Workspace, json_option, log, pass_workspace, plural, printable, say, say_json
+from scout_core import Workspace, json_option, log, pass_workspace, plural, say, say_field, say_json
 
 from .._queue import Review, review_queue
 from .._records import AutonomyError
@@ -18,7 +16,6 @@ from .._unattended import would_demote
 from .._wording import DEMOTION_WARNING
 from .group import actor_option
 
-_MOST_CHARACTERS = 1500
 _OUTCOMES = {"a": "approved", "d": "declined"}
 _KINDS = {"pending": "waits for approval", "sample": "has surfaced, and is in the sample"}
 
@@ -85,26 +82,13 @@ def _read_key() -> str:
 def _show(workspace: Workspace, item: Review) -> None:
     evaluation, post = item.evaluation, item.evaluation.post
     click.secho(f"\n#{evaluation.id} · {evaluation.project} · {_KINDS[item.kind]}", bold=True)
-    width = max(20, min(100, shutil.get_terminal_size().columns - 11))
-    for label, text in (
-        ("by", f"{post.author} on {post.platform}"),
-        ("link", post.url),
-        ("parent", _cut(post.parent_text)),
-        ("post", _cut(post.text)),
-        ("edited" if item.correction else "draft", item.text),
-        ("warning", DEMOTION_WARNING if would_demote(workspace, [evaluation.id]) else ""),
-    ):
-        # The text is indented, so that no line of a post can be mistaken for Scout's own.
-        for paragraph in printable(text).splitlines():
-            for line in textwrap.wrap(paragraph, width, break_on_hyphens=False):
-                say(f"  {label:<7} {line}")
-                label = ""
-
-
-def _cut(text: str) -> str:
-    if len(text) <= _MOST_CHARACTERS:
-        return text
-    return f"{text[:_MOST_CHARACTERS]}… (`scout why` has the rest)"
+    say_field("by", f"{post.author} on {post.platform}")
+    say_field("link", post.url)
+    say_field("parent", post.parent_text)
+    say_field("post", post.text)
+    say_field("edited" if item.correction else "draft", item.text, whole=True)
+    if would_demote(workspace, [evaluation.id]):
+        say_field("warning", DEMOTION_WARNING)
 
 
 @click.command()

@@ -1,12 +1,10 @@
 """Grades at the terminal: shows a post, reads a key, and saves the grade."""
 
-import shutil
-import textwrap
 from typing import Any, cast
 
 import click
 
-from scout_core import Evaluation, ScoutError, Status, Workspace, log, printable, say
+from scout_core import Evaluation, ScoutError, Status, Workspace, log, say, say_field
 
 from .. import Hooks
 from .._contract import causal_form
@@ -21,7 +19,6 @@ from .._writer import state_manager
 from .form import ask_cause, ask_dimensions, read_key, read_line, show_keys
 from .history import show_phrasing
 
-_MOST_CHARACTERS = 1500
 _REASONS = {
     "regrade": "to grade again",
     "best": "among the best",
@@ -80,10 +77,10 @@ class GradingSession:
             ("graded", summary(seen) if seen and not seen.needs_regrade else ""),
         ):
             # A draft is shown whole, since a grade speaks for all of it.
-            _show_text(name, text if name == "draft" else _cut(text))
+            say_field(name, text, whole=name == "draft")
         hooks = cast(Hooks, self._workspace.hooks)
         for warning in hooks.scout_grade_warning(workspace=self._workspace, evaluation=evaluation):
-            _show_text("warning", warning)
+            say_field("warning", warning, whole=True)
 
     def _save(
         self, item: Queued, relevant: bool, grade: dict[str, Any], seen: Graded | None
@@ -161,18 +158,3 @@ def _ask(key: str, evaluation: Evaluation) -> dict[str, Any] | None:
     if (dimensions := ask_dimensions("" if key == "f" else "save with no cause")) is None:
         return None
     return ask_cause(dimensions, posture) if dimensions else {}
-
-
-def _cut(text: str) -> str:
-    if len(text) <= _MOST_CHARACTERS:
-        return text
-    return f"{text[:_MOST_CHARACTERS]}… (`scout why` has the rest)"
-
-
-def _show_text(label: str, text: str) -> None:
-    """Print the text indented, so that no line of a post can be mistaken for Scout's own."""
-    width = max(20, min(100, shutil.get_terminal_size().columns - 13))
-    for paragraph in printable(text).splitlines():
-        for line in textwrap.wrap(paragraph, width, break_on_hyphens=False):
-            say(f"  {label:<9} {line}")
-            label = ""
