@@ -23,7 +23,7 @@ from scout_core import (
 )
 
 from . import _answering
-from ._records import Answer
+from ._records import Answer, outlook
 from ._status import drop_unnamed, statuses
 
 _WIDTH = 96
@@ -80,7 +80,7 @@ def _posts_in(workspace: Workspace, file: str, skipped: list[str]) -> Iterator[P
 def _show(found: Answer, post: Post | None) -> None:
     if post:
         say(textwrap.shorten(f"{post.id}: {post.text[: 2 * _WIDTH]}", _WIDTH, placeholder="…"))
-    say(f"From the docs: {found.outlook}.\n")
+    say(f"From the docs: {outlook(found)}.\n")
     for number, each in enumerate(found.passages, 1):
         say(f"{number}. {each.title}\n   {each.url or each.source}")
         for line in each.text.splitlines():

@@ -47,13 +47,6 @@ class Answer:
     passages: tuple[Suggestion, ...] = ()
     """Up to three, best first."""
 
-    @property
-    def outlook(self) -> str:
-        """How far to trust the passages, as a clause."""
-        if self.confident:
-            return "the first passage likely answers it"
-        return "the nearest passages, which may not answer it" if self.passages else "nothing fits"
-
     def row(self) -> dict[str, Any]:
         """The form that `answer --json` prints."""
         passages = [
@@ -67,6 +60,13 @@ class Answer:
             for each in self.passages
         ]
         return {"post_id": self.post_id, "confident": self.confident, "passages": passages}
+
+
+def outlook(answer: Answer) -> str:
+    """How far to trust the passages, as a clause."""
+    if answer.confident:
+        return "the first passage likely answers it"
+    return "the nearest passages, which may not answer it" if answer.passages else "nothing fits"
 
 
 def suggestion(source: str, url: str, passage: Passage, excerpt: int = 0) -> Suggestion:

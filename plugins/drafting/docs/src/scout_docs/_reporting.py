@@ -21,6 +21,7 @@ from scout_core import (
 from ._answering import suggestions
 from ._folder import Folder
 from ._origins import NO_PAGES, Unavailable
+from ._records import outlook
 from ._status import drop_unnamed, statuses
 
 
@@ -44,7 +45,7 @@ def why(workspace: Workspace, evaluation: Evaluation) -> Iterator[Section]:
             (f"passage {number}", f"{each.title}\n{each.url or each.source}\n{each.text}")
             for number, each in enumerate(found.passages, 1)
         ]
-        yield Section(f"From the docs: {found.outlook}", lines)
+        yield Section(f"From the docs: {outlook(found)}", lines)
 
 
 def checks(workspace: Workspace) -> Iterator[Check]:

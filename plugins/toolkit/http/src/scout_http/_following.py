@@ -7,7 +7,7 @@ from scout_core import Batch, SourceError, Thread, log, sha256
 
 from ._client import Client, OutOfRequests
 from ._items import MALFORMED
-from ._replies import Failure
+from ._replies import Failure, shuts_out
 
 type ThreadReader = Callable[[Thread], Iterable[Batch]]
 """Reads a whole thread. It starts with the newest posts where it can, since it may be cut short."""
@@ -50,7 +50,7 @@ def follow(
 
 def refuses_all(error: Exception) -> bool:
     """Whether an error is a throttle or a refused credential, which must end the poll."""
-    return any(isinstance(each, Failure) and each.refuses_all for each in error.args)
+    return any(isinstance(each, Failure) and shuts_out(each) for each in error.args)
 
 
 def _urgency(thread: Thread, mark: dict[str, Any] | None, now: float) -> float:

@@ -28,7 +28,7 @@ from ._background import Stopped
 from ._client import Client
 from ._following import ThreadReader, follow
 from ._items import MALFORMED
-from ._replies import Failure
+from ._replies import Failure, shuts_out
 
 _LONGEST_PAUSE_SECONDS = 86_400
 _THREADS = "followed threads"
@@ -164,7 +164,7 @@ class PolledSource[Settings: SourceSettings](ABC):
                 # The next poll starts with the next part, so that a busy one starves no other.
                 state["first"] = names[(names.index(name) + 1) % len(names)]
                 yield Batch()
-            if failure.refuses_all or outages > 1:
+            if shuts_out(failure) or outages > 1:
                 break
         if problems:
             lines = (f"{', '.join(names)}: {problem}" for problem, names in problems.items())

@@ -45,13 +45,13 @@ class Failure:
     """How many seconds the service asked us to wait."""
     reply: Reply | None = None
 
-    @property
-    def refuses_all(self) -> bool:
-        """Whether any other request to the service would fail too."""
-        return bool(self.wait) or self.status in (401, 402, 429)
-
     def __str__(self) -> str:
         return self.message
+
+
+def shuts_out(failure: Failure) -> bool:
+    """Whether any other request to the service would fail too."""
+    return bool(failure.wait) or failure.status in (401, 402, 429)
 
 
 def read_body(chunks: Iterable[bytes], encoding: str) -> bytes:

@@ -11,6 +11,7 @@ from scout_web.api import current_workspace, find_dossier
 
 from .._answering import suggestions
 from .._citations import confirm, outdated
+from .._records import outlook
 from .._status import statuses
 
 pages = Blueprint(
@@ -31,7 +32,10 @@ def still_true(project: str) -> Response:
 
 def _passages(evaluations: Sequence[Evaluation]) -> dict[int, str]:
     found = suggestions(current_workspace(), evaluations)
-    return {id: render_template("docs/passages.html", answer=each) for id, each in found.items()}
+    return {
+        id: render_template("docs/passages.html", answer=each, outlook=outlook(each))
+        for id, each in found.items()
+    }
 
 
 def _state(dossier: Dossier) -> str:
