@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from contextlib import suppress
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -66,12 +67,13 @@ rows = st.dictionaries(keys, values, max_size=2).map(lambda row: {"text": "miss"
 
 
 @settings(max_examples=200)
-@given(st.lists(rows, min_size=5, max_size=10))
-def test_the_prefilter_hides_no_hit_no_bad_row_and_no_reply(read, rows):
+@given(st.lists(rows, min_size=5, max_size=15), st.sampled_from([1, 100, 32_000]))
+def test_the_prefilter_hides_no_hit_no_bad_row_and_no_reply(read, rows, block):
     content = "\n".join(map(json.dumps, rows))
     dossiers = [Dossier(project="acme", description="Acme", team=("a",))]
     whole = read(content)
-    sifted = read(content, may_match=lambda text: "hit" in text, dossiers=dossiers)
+    with patch("scout_source_file._lines._BLOCK", block):
+        sifted = read(content, may_match=lambda text: "hit" in text, dossiers=dossiers)
     assert sifted.skipped == whole.skipped
     assert len(sifted.posts) + sifted.passed_over == len(whole.posts)
     for post in whole.posts:

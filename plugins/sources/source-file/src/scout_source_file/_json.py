@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any, TextIO
 
@@ -10,7 +10,7 @@ import msgspec
 
 from scout_core import SourceError
 
-from ._lines import TOO_LONG, UNDECODABLE, has_undecodable, numbered_lines, size_of
+from ._lines import TOO_LONG, UNDECODABLE, blocks_of_lines, has_undecodable, size_of
 from ._rows import Record, describe
 
 MAX_DOCUMENT = 50_000_000
@@ -24,21 +24,31 @@ _GAP = re.compile(r"[\s,;\ufeff]*")
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-def json_lines(file: TextIO, drops: Callable[[str], bool] | None) -> Iterator[Record]:
-    decode = msgspec.json.Decoder(dict[str, Any]).decode
-    for number, line in numbered_lines(file):
-        if line is None:
-            yield number, TOO_LONG
-        elif ("[" in line or line.rfind("{") > 0) and _too_deep(line):
-            yield number, _TOO_DEEP
-        elif not (drops and drops(line)):
+type Sift = Callable[[Mapping[int, str]], Iterable[int]]
+"""Is given lines by their numbers, and says which of them need not be read."""
+
+
+def json_lines(file: TextIO, sift: Sift | None) -> Iterator[Record]:
+    decode, first = msgspec.json.Decoder(dict[str, Any]).decode, 1
+    for lines in blocks_of_lines(file):
+        sound = {
+            number: line
+            for number, line in enumerate(lines, first)
+            if line is not None and not (("[" in line or line.rfind("{") > 0) and _too_deep(line))
+        }
+        numbers = set(range(first, first + len(lines))).difference(sift(sound) if sift else ())
+        for number in sorted(numbers):
+            if number not in sound:
+                yield number, TOO_LONG if lines[number - first] is None else _TOO_DEEP
+                continue
             try:
-                record = decode(line)
+                record = decode(sound[number])
             except ValueError:
-                if line := line.lstrip("\ufeff").strip():
+                if line := sound[number].lstrip("\ufeff").strip():
                     yield number, _read_leniently(line)
             else:
                 yield number, record
+        first += len(lines)
 
 
 def _read_leniently(line: str) -> dict[str, Any] | str:

@@ -16,10 +16,11 @@ has_undecodable = re.compile("[\udc80-\udcff]").search
 
 def numbered_lines(file: TextIO) -> Iterator[tuple[int, str | None]]:
     """Lines without their ends. None stands for one over the limit, which is never held whole."""
-    return enumerate(chain.from_iterable(_blocks(file)), 1)
+    return enumerate(chain.from_iterable(blocks_of_lines(file)), 1)
 
 
-def _blocks(file: TextIO) -> Iterator[Sequence[str | None]]:
+def blocks_of_lines(file: TextIO) -> Iterator[Sequence[str | None]]:
+    """The same lines, some at a time."""
     while block := file.read(_BLOCK):
         *lines, last = block.split("\n")
         yield lines

@@ -1,7 +1,9 @@
 """The prefilter's short cut: drops rows without a keyword before any post is built."""
 
 import re
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from itertools import batched
 from typing import Annotated, Any
 
 import msgspec
@@ -14,10 +16,10 @@ from ._rows import column_name
 
 MISSES_A_BATCH = 50_000
 _OTHER_KEYS = 200
+_TEXTS_A_TRY = 10
 _OF_A_REPLY = NAMES["parent_id"] + NAMES["thread_id"]
-_PLAIN_KEY = re.compile(
-    r'[^"\\\0-\x1f\ud800-\udfff]*'
-)  # msgspec cannot name a field with just any text.
+# msgspec cannot name a field with just any text.
+_PLAIN_KEY = re.compile(r'[^"\\\0-\x1f\ud800-\udfff]*')
 
 _Text = Annotated[str, msgspec.Meta(max_length=20_000)]
 _Id = _Text | int | None
@@ -60,15 +62,18 @@ class Prefilter:
         misses, self.misses = self.misses, 0
         return Batch(passed_over=misses)
 
-    def drops_line(self, line: str) -> bool:
-        """With a batch due it lets a line through, so that the source gets its turn."""
-        if self._may_match is None or self.misses >= MISSES_A_BATCH:
-            return False
-        try:
-            row = self._decoder.decode(line)
-        except ValueError:
-            return False
-        return self._drops(row)
+    def sift(self, lines: Mapping[int, str]) -> Collection[int]:
+        """The numbers of the lines that are dropped. With a batch due there are none, so that the
+        source gets its turn."""
+        if self.misses >= MISSES_A_BATCH:
+            return ()
+        decode, rows = self._decoder.decode, {}
+        for number, line in lines.items():
+            try:
+                rows[number] = decode(line)
+            except ValueError:
+                continue
+        return self._dropped(rows)
 
     def drops(self, record: dict[str, Any]) -> bool:
         """A row with new keys is let through, so that the user is told what became of them."""
@@ -81,7 +86,7 @@ class Prefilter:
             row = msgspec.convert(record, self._decoder.type)
         except ValueError:
             return False
-        return self._drops(row)
+        return bool(self._dropped({0: row}))
 
     def _allow(self, samples: dict[str, Any]) -> None:
         """Learn the file's own keys, such as `likes`, but for other spellings of a column."""
@@ -103,20 +108,37 @@ class Prefilter:
         sample = self._others[key]
         return squashed(key) in NAMES["created_at"] and (not sample or depends_on_order(sample))
 
-    def _drops(self, row: _UsualRow) -> bool:
-        text = row.text
-        ids = row.id
-        if row.author_id or row.parent_id or row.parent_author_id or row.thread_id:
-            ids = f"{ids}{row.author_id}{row.parent_id}{row.parent_author_id}{row.thread_id}"
-        if (
-            not text.strip()
-            or (type(ids) is str and "+" in ids)  # As in 1.3E+18.
-            or (self._has_team and (row.parent_id is not None or row.thread_id is not None))
-            or not self._may_match
-            or self._may_match("\n".join((text, *row.links)) if row.links else text)
-        ):
-            return False
+    def _dropped(self, rows: Mapping[int, _UsualRow]) -> Collection[int]:
+        texts = {
+            number: "\n".join((row.text, *row.links)) if row.links else row.text
+            for number, row in rows.items()
+            if row.text.strip()
+            and not (type(row.id) is str and "+" in row.id)  # As in 1.3E+18.
+            and (
+                (row.parent_id is row.thread_id is row.author_id is row.parent_author_id is None)
+                or self._has_harmless_ids(row)
+            )
+        }
+        dropped = texts.keys() - self._matching(texts)
         for name in self._other_dates:
-            self._order.note(getattr(row, name))
-        self.misses += 1
-        return True
+            for number in dropped:
+                self._order.note(getattr(rows[number], name))
+        self.misses += len(dropped)
+        return dropped
+
+    def _has_harmless_ids(self, row: _UsualRow) -> bool:
+        """None was mangled by a spreadsheet, and the row cannot be a reply to the team."""
+        if self._has_team and (row.parent_id is not None or row.thread_id is not None):
+            return False
+        return "+" not in f"{row.author_id}{row.parent_id}{row.parent_author_id}{row.thread_id}"
+
+    def _matching(self, texts: Mapping[int, str]) -> list[int]:
+        """Hits are rare, so texts are first tried several at a time. Only ASCII ones are, since one
+        accent would send them all the slow way."""
+        if (may_match := self._may_match) is None:
+            return list(texts)
+        suspects = [number for number, text in texts.items() if not text.isascii()]
+        for numbers in batched((n for n, text in texts.items() if text.isascii()), _TEXTS_A_TRY):
+            if may_match("\n".join(map(texts.__getitem__, numbers))):
+                suspects += numbers
+        return [number for number in suspects if may_match(texts[number])]

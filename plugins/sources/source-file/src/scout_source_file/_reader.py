@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Buffer, Callable, Collection, Iterator
+from collections.abc import Buffer, Collection, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, TextIO
@@ -14,7 +14,7 @@ from scout_core import SourceError, log
 
 from ._columns import Columns
 from ._envelopes import LISTS
-from ._json import json_document, json_lines
+from ._json import Sift, json_document, json_lines
 from ._rows import BadRow, Record, Row, column_name, row_of
 from ._table import HEADER_WITHIN, Rank, find_header, table
 
@@ -44,13 +44,13 @@ def read_records(
     path: str | Path,
     columns: Collection[str],
     posts: Columns | None = None,
-    drops: Callable[[str], bool] | None = None,
+    sift: Sift | None = None,
 ) -> Iterator[Record]:
-    """With `posts`, a table must have a text. A line of JSON that `drops` takes is left out."""
+    """With `posts`, a table must have a text. `sift` may leave out lines of JSON."""
     name = name_of(path)
     try:
         with click.open_file(path, "rb") as file:
-            yield from _records(file, name, columns, posts, drops)
+            yield from _records(file, name, columns, posts, sift)
     except OSError as error:
         raise SourceError(f"{name}: {error.strerror}") from error
     except UnicodeError as error:
@@ -62,7 +62,7 @@ def _records(
     name: str,
     columns: Collection[str],
     posts: Columns | None,
-    drops: Callable[[str], bool] | None,
+    sift: Sift | None,
 ) -> Iterator[Record]:
     head = file.read(_HEAD)
     if head.startswith(_PACKED):
@@ -90,7 +90,7 @@ def _records(
         return table(_text(head, file, encoding), name, header)
     if _is_document(start):
         return json_document(_text(head, file, encoding), name)
-    return json_lines(_text(head, file, encoding), drops)
+    return json_lines(_text(head, file, encoding), sift)
 
 
 def _count_known(columns: Collection[str], cells: list[str]) -> int:

@@ -71,7 +71,7 @@ class FileSource:
     def fetch(self, request: Fetch) -> Iterator[Batch]:
         reading = Import(name_of(self._path), request, self._formats, Columns(self._columns))
         if self._rows is None:
-            records = read_records(self._path, FIELDS, reading.columns, reading.drops_line)
+            records = read_records(self._path, FIELDS, reading.columns, reading.sift)
         else:
             records = _records(self._rows)
         try:
