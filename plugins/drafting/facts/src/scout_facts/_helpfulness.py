@@ -16,17 +16,18 @@ from ._topics import name_pattern
 from ._words import Terms, terms
 
 _CHARACTERS_READ = 5000
-_CLAUSE_END = re.compile(r"(?i)(?<=[.!?;])\s+|(?<=[。！？])|\n+|,? (?=(?:but|though|however)\b)")
+# A post is read in lower case, since patterns that ignore case take three times as long.
+_CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？])|\n+|,? (?=(?:but|though|however)\b)")
 _NOT_PROSE = re.compile(r"(?s)```.*?```|https?://\S+")
 _QUESTION = re.compile(
-    r"""(?ix) [?？؟] | (?:^|[,:]\ )\W*(?:(?:and|but|so|hi|hey|hello)\W+)?
+    r"""(?x) [?？؟] | (?:^|[,:]\ )\W*(?:(?:and|but|so|hi|hey|hello)\W+)?
       (?: (?:how|why|where|when|which|who|what(?!\ an?\b))(?!\ (?:i|we)\b)
         | (?:can|could|do|does|did|is|are|will|would|should|may)\ (?!not\b|be\b)\w+\ \w+
         | any(?:one|body|\ (?:way|idea|tip|advice))s? )\b
     """
 )
 _NEED = re.compile(
-    r"""(?ix) \b(?:
+    r"""(?x) \b(?:
       (?:i|we)(?:['’]\w+)?\ (?:[\w'’]+\ ){0,2}(?:need|want|require|wish|(?:have|got)\ to|must)
     | (?:['’]d|would)\ (?:\w+\ )?(?:like|love|prefer) | would\ be\ (?:nice|great|good|useful)
     | (?:looking|searching|hoping)\ (?:for|to) | (?:trying|want|wanting)\ to | wondering | curious
@@ -36,7 +37,7 @@ _NEED = re.compile(
     """
 )
 _TROUBLE = re.compile(
-    r"""(?ix) n['’]t\b | \b(?:
+    r"""(?x) n['’]t\b | \b(?:
       not | cannot | (?:ca|wo|do|does|did|is|has)nt | unable | never | no\ longer | stopped
     | broke\w* | breaks | crash\w* | fail\w* | hang(?:s|ing) | hung | stuck | freez\w+ | froze\w*
     | leak\w* | corrupt\w* | deleted | destroyed | wiped | ruined | mangled | ate | lost | missing
@@ -45,14 +46,14 @@ _TROUBLE = re.compile(
     """
 )
 _LEAVING = re.compile(
-    r"""(?ix) \b(?:
+    r"""(?x) \b(?:
       (?:mov|switch|migrat)\w+\ (?:away|off) | no\ longer\ us\w+ | stopped\ using | uninstalled
     | ditch(?:ed|ing) | g[ai]v\w+\ up\ on | (?:['’]m|['’]re|am|are)\ (?:done\ with|leaving|dropping)
     | (?:mov|switch|migrat)(?:ed|ing)\ (?:\w+\ ){0,2}(?:from|to) | in\ favou?r\ of | goodbye )\b
     """
 )
 _HAS_A_FEATURE = re.compile(
-    r"""(?ix) \b(?:
+    r"""(?x) \b(?:
       add(?:s|ed) | support\w* | now | includes | ships | comes\ with | offers | provides | allows
     | lets | introduced | released | built.in | by\ default | has\ (?!been) | can\ )
     """
@@ -68,12 +69,12 @@ _REMEDY = re.compile(
 _REQUIREMENT = re.compile(r"(?i)\b(?:requires|needs|must)\b")
 _TITLE = re.compile(r"(?:[^\s.!。！]+\s+){0,5}[^\s.!。！]+")
 _NOT_A_TITLE = re.compile(
-    r"""(?ix) \b(?:
+    r"""(?x) \b(?:
       i | we | my | our | is | are | was | were | has | have | just | lov\w+ | like | thanks?
     | great | good | nice | best | awesome | amazing | rocks | finally )\b
     """
 )
-_ASKS_WHETHER = re.compile(r"(?i)(?:can|could|does|do|will|would|is|are)\b")
+_ASKS_WHETHER = re.compile(r"(?:can|could|does|do|will|would|is|are)\b")
 _NOT_ASKING = {
     "praise": "It is praise, and asks for nothing.",
     "mention": "It makes a statement, and asks for nothing.",
@@ -104,7 +105,7 @@ class _Clause:
 
 def reason_to_abstain(case: Case, facts: Sequence[Fact] = ()) -> Proposal | None:
     """Return an abstention if the post wants no reply, or if one of these facts would not help."""
-    clauses = _clauses(case.post.text[:_CHARACTERS_READ], case.dossier)
+    clauses = _clauses(case.post.text[:_CHARACTERS_READ].lower(), case.dossier)
     intent = _intent(case, clauses)
     if intent in _NOT_ASKING:
         return _abstention("asks_nothing", _NOT_ASKING[intent])
@@ -215,7 +216,7 @@ def _offers_the_cause(
 
 def _is_complaint(question: str) -> bool:
     """A fact that lists a complaint among its questions is the operator's answer to it."""
-    if _ASKS_WHETHER.match(question):
+    if _ASKS_WHETHER.match(question := question.lower()):
         return False
     is_statement = not _asks(question) and question.count(" ") > 2
-    return is_statement or question.lower().startswith("why") or bool(_TROUBLE.search(question))
+    return is_statement or question.startswith("why") or bool(_TROUBLE.search(question))

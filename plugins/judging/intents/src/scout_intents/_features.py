@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._cues import CUES
-from ._phrases import PHRASES
+from ._phrases import phrases_in
 
 BUCKETS = 2**15
 
@@ -46,23 +46,25 @@ def features(text: str, names: tuple[str, ...] = ()) -> Features:
     opening = next((n for n, word in enumerate(words) if word in _SENTENCE_ENDS and n > 2), _HEAD)
     line = f" . {' '.join(words)} . ".replace("\n", ".")
     groups: list[tuple[float, Iterable[str]]] = [
-        (1.3, _grams(words)),
-        (0.75, _grams(words[: opening + 1])),
+        (1.3, grams := _grams(words)),
+        (0.75, _grams(words[: opening + 1]) if opening + 1 < len(words) else grams),
         (0.6, _cues_in_context(cued)),
         (0.7, _cues_alone(cued)),
-        (1.2, (name for name, pattern in PHRASES.items() if pattern.search(line))),
+        (1.2, phrases_in(line)),
     ]
     hashes: list[int] = []
-    values: list[float] = []
+    values, counts = [], []
     for seed, (length, group) in enumerate(groups):
         distinct = dict.fromkeys(group)
         hashes += map(crc32, map(str.encode, distinct), repeat(seed))
-        values += [length * max(len(distinct), 4) ** -0.5] * len(distinct)
+        values.append(length * max(len(distinct), 4) ** -0.5)
+        counts.append(len(distinct))
     # Each feature, and a constant, counts twice: for all posts, and for posts of this form.
     form = int("\n\n" in text.replace("\r", "") and len(words) > 20)
     shared = np.array([*hashes, 0], np.int64)
     buckets = np.concatenate([shared, (shared >> 15) + form + 1]) % BUCKETS
-    return Features(buckets.astype(np.int32), np.array([*values, 1] * 2, np.float32), form)
+    repeated = np.array([*values, 1] * 2, np.float32).repeat([*counts, 1] * 2)
+    return Features(buckets.astype(np.int32), repeated, form)
 
 
 def _words(text: str, names: tuple[str, ...]) -> list[str]:

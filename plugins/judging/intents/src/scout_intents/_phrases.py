@@ -4,7 +4,7 @@ They are matched against a post's words in lower case, with a space on either si
 no apostrophes, a full stop at the end of each line, and `_project_` for the project's name.
 """
 
-import re
+import re2  # type: ignore[import-untyped]
 
 _START = r"(?:[.?!:]|but|and|so|also|hi|hey|hello|ok)"
 _LEAVE = (
@@ -86,4 +86,15 @@ _PATTERNS = {
     r"|integrate|install|adopt|introduce|implement|create) (?:[^ .]+ ){0,3}_project_",
 }
 
-PHRASES = {name: re.compile(f" (?:{pattern}) ") for name, pattern in _PATTERNS.items()}
+_NAMES = list(_PATTERNS)
+_LETTER = r"[\w\x{80}-\x{25ff}]"  # RE2's own \w has no accents, and no other alphabets.
+
+_ALL = re2.Set.SearchSet()
+for _pattern in _PATTERNS.values():
+    _ALL.Add(f" (?:{_pattern}) ".replace(r"\w", _LETTER))
+_ALL.Compile()
+
+
+def phrases_in(line: str) -> list[str]:
+    """The names of those that the line has, found in one pass."""
+    return [_NAMES[index] for index in sorted(_ALL.Match(line) or ())]
