@@ -14,10 +14,12 @@ def test_a_text_has_the_same_vector_in_a_lane_as_alone(scout, monkeypatch):
     encoder = scout.open().get(EMBEDDER, "embedding")._encoder
     alone = encoder.encode(texts)
 
+    monkeypatch.setattr(_encoder, "_TEXTS_BEFORE_LANES", 0)
+    while_setting_up = encoder.encode(texts)
     calls, run = [], _lanes.Lanes.__call__
     monkeypatch.setattr(_lanes.Lanes, "__call__", lambda *given: calls.append(1) or run(*given))
-    monkeypatch.setattr(_encoder, "_TEXTS_BEFORE_LANES", 0)
     together = encoder.encode(texts)
 
     assert len(calls) == 10
-    assert all(np.array_equal(*pair) for pair in zip(alone, together, strict=True))
+    for vectors in (while_setting_up, together):
+        assert all(np.array_equal(*pair) for pair in zip(alone, vectors, strict=True))

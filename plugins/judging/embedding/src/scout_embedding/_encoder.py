@@ -25,8 +25,8 @@ type Jobs = list[tuple[Sequence[str], Future[list[Vectors]]]]
 
 _MOST_THREADS = 8
 _TEXTS_A_JOB = 2 * LANES
-_TEXTS_BEFORE_LANES = 1000
-"""Setting up lanes takes about as long as they save on 500 texts."""
+_TEXTS_BEFORE_LANES = 500
+"""Setting up lanes takes about as long as they save on this many."""
 
 
 def unit(vectors: NDArray[np.floating]) -> Vectors:
@@ -86,13 +86,21 @@ class Encoder:
     @contextmanager
     def encoding(self, texts: Sequence[str]) -> Iterator[Jobs]:
         """`encode` in the background. Whatever has not begun by the end is dropped."""
-        size = _TEXTS_A_JOB if self._uses_lanes_for(len(texts)) else 1
+        self._texts_seen += len(texts)
+        # Lanes suit the default model, whose graph is known, once there is work to repay them.
+        in_lanes = self._files.is_default and self._texts_seen >= _TEXTS_BEFORE_LANES
+        in_lanes &= len(texts) > 4 * _TEXTS_A_JOB
         pool = ThreadPoolExecutor(self._threads)
         try:
-            yield [
+            jobs: Jobs = [
                 (some, pool.submit(self._vectors, list(map(self._passages, some))))
-                for some in batched(texts, size)
+                for some in batched(texts, _TEXTS_A_JOB if in_lanes else 1)
             ]
+            if in_lanes and not self._lanes:  # The jobs go on meanwhile, a passage at a time.
+                from ._lanes import Lanes
+
+                self._lanes = Lanes(self._files.weights)
+            yield jobs
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -100,16 +108,6 @@ class Encoder:
         text = text.lower() if self._recipe.lowercase else text
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids
-
-    def _uses_lanes_for(self, texts: int) -> bool:
-        """Lanes suit the default model, whose graph is known, once there is work to repay them."""
-        self._texts_seen += texts
-        is_worth_it = self._texts_seen > _TEXTS_BEFORE_LANES and texts > 4 * _TEXTS_A_JOB
-        if is_worth_it and self._files.is_default and not self._lanes:
-            from ._lanes import Lanes
-
-            self._lanes = Lanes(self._files.weights)
-        return is_worth_it and bool(self._lanes)
 
     def _passages(self, text: str) -> list[list[int]]:
         ids = self.tokens(text)

@@ -8,7 +8,6 @@ while that step's weights are in the processor's cache.
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
@@ -16,42 +15,34 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from onnx.helper import make_node, make_tensor_value_info
 
+from ._graph import optimised, simplified
 from ._onnx import LANES, open_session, session_options
 
 
 class Lanes:
     def __init__(self, weights: Path) -> None:
         options = session_options()
+        # Optimising the lanes would put their steps out of turn.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED  # As they are listed.
         options.enable_mem_pattern = False  # It keeps a plan for each set of lengths.
-        self._session = open_session(_in_lanes(_optimised(weights)).SerializeToString(), options)
+        self._session = open_session(_in_lanes(optimised(weights)).SerializeToString(), options)
 
     def __call__(self, passages: Sequence[list[int]]) -> list[NDArray[np.float32]]:
         """The mean of each passage's tokens' vectors. It takes exactly `LANES` passages."""
         inputs = {}
         for lane, passage in enumerate(passages):
             inputs[f"input_ids#{lane}"] = ids = np.array([passage], np.int64)
-            inputs[f"attention_mask#{lane}"] = np.ones_like(ids)
             inputs[f"token_type_ids#{lane}"] = np.zeros_like(ids)
         return [row for [row] in self._session.run(None, inputs)]
 
 
-def _optimised(weights: Path) -> onnx.ModelProto:
-    """The graph as ONNX Runtime runs it. Optimising the lanes would put their steps out of turn."""
-    with TemporaryDirectory() as folder:
-        options = session_options()
-        options.optimized_model_filepath = str(Path(folder, "model.onnx"))
-        open_session(weights, options)
-        return onnx.load(options.optimized_model_filepath)
-
-
 def _in_lanes(model: onnx.ModelProto) -> onnx.ModelProto:
     graph = model.graph
-    shared = {"", *(each.name for each in graph.initializer)}
     # Pooling is part of the graph, since numpy would wait for the GIL again after each passage.
     pooling = make_node("ReduceMean", [graph.output[0].name], ["mean"], axes=[1], keepdims=0)
-    nodes, inputs = [*graph.node, pooling], [each.name for each in graph.input]
+    nodes = [*simplified(graph), pooling]
+    shared = {"", *(each.name for each in graph.initializer)}
     for field in ("node", "input", "output", "value_info"):
         graph.ClearField(field)
     for node in nodes:
@@ -63,7 +54,7 @@ def _in_lanes(model: onnx.ModelProto) -> onnx.ModelProto:
     for lane in range(LANES):
         graph.input.extend(
             make_tensor_value_info(f"{name}#{lane}", onnx.TensorProto.INT64, [1, None])
-            for name in inputs
+            for name in ("input_ids", "token_type_ids")
         )
         graph.output.append(make_tensor_value_info(f"mean#{lane}", onnx.TensorProto.FLOAT, None))
     return model
