@@ -68,6 +68,11 @@ def test_doctor_names_a_project_that_does_not_exist(scout, receiver):
     assert "name acne, which no dossier does" in " ".join(scout.run("doctor").stdout.split())
 
 
+def test_doctor_names_an_intent_that_does_not_exist(scout, receiver):
+    set_up(scout, intent=["question", "problems"])
+    assert "No post's intent is problems." in " ".join(scout.run("doctor").stdout.split())
+
+
 def test_the_documented_example_is_valid_and_every_key_is_documented(scout):
     page = PAGE.read_text(encoding="utf-8")
     scout.write("scout.yaml", re.search(r"(?s)```yaml\n(.*?)```", page)[1])

@@ -73,6 +73,8 @@ def test_a_new_notifier_is_not_told_of_the_past(scout, receiver):
         ({}, {QUESTION, "acme", "bolt"}),
         ({"projects": ["bolt"]}, {"bolt"}),
         ({"drafts_only": True}, {QUESTION}),
+        ({"intent": ["question"]}, {QUESTION}),
+        ({"labels": {"intent": ["question"]}}, {QUESTION}),
     ],
 )
 def test_filters(scout, receiver, settings, expected):

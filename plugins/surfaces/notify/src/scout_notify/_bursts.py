@@ -10,7 +10,7 @@ from attrs import evolve
 from scout_core import Evaluation, Row, Status, Workspace
 from scout_store_sql.api import sql_store
 
-from ._settings import NotifierSettings, notifiers
+from ._settings import NotifierSettings, notifiers, wanted_labels
 from ._tables import NotifyBursts as Bursts
 
 
@@ -31,7 +31,7 @@ def queue_burst(workspace: Workspace, reports: Sequence[Evaluation]) -> None:
 
 
 def _wants_burst(settings: NotifierSettings, project: str) -> bool:
-    intents = settings.intent or settings.labels.get("intent") or ("problem",)
+    intents = wanted_labels(settings).get("intent", ("problem",))
     serves = not settings.projects or project in settings.projects
     return settings.bursts and serves and "problem" in intents
 

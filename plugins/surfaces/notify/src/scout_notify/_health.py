@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from scout_core import Check, ConfigError, Evaluation, Section, Workspace, plural
+from scout_core import Check, ConfigError, Evaluation, Section, Workspace, kinds, plural
 from scout_store_sql.api import sql_store
 
 from . import NOTIFIER
 from ._outbox import Outbox
 from ._schedule import State
-from ._settings import NotifierSettings, notifiers
+from ._settings import NotifierSettings, notifiers, wanted_labels
 from ._tables import NotifyAlerts
 
 
@@ -90,6 +90,17 @@ def checks(workspace: Workspace) -> Iterator[Check]:
         if settings.projects and (unknown := set(settings.projects) - set(workspace.dossiers())):
             problem = f"Its `projects` name {', '.join(sorted(unknown))}, which no dossier does."
             yield Check(subject, "warning", problem)
+        for problem in _unknown_labels(workspace, settings):
+            yield Check(subject, "warning", problem)
+
+
+def _unknown_labels(workspace: Workspace, settings: NotifierSettings) -> Iterator[str]:
+    """A misspelt value matches no post, and would silence the notifier without a word."""
+    for name, values in wanted_labels(settings).items():
+        if name in workspace.registry.names(kinds.ANNOTATOR):
+            known = workspace.get(kinds.ANNOTATOR, name).values
+            if known and (unknown := sorted(set(values) - set(known))):
+                yield f"No post's {name} is {' or '.join(unknown)}. Use {', '.join(known)}."
 
 
 def sections(workspace: Workspace, evaluation: Evaluation) -> list[Section]:

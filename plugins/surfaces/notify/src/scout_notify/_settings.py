@@ -51,13 +51,13 @@ class NotifierSettings:
         raise ValueError(f".daily_at: expected a time such as 08:30, not {self.daily_at[:60]!r}")
 
     def wants(self, evaluation: Evaluation) -> bool:
-        labels = {**self.labels, "intent": self.intent}
+        wanted = wanted_labels(self)
         return (
             evaluation.status in self.statuses
             and not evaluation.backfill
             and evaluation.score >= self.min_score
             and (not self.projects or evaluation.project in self.projects)
-            and all(evaluation.labels.get(name) in some for name, some in labels.items() if some)
+            and all(evaluation.labels.get(name) in some for name, some in wanted.items())
         )
 
     @property
@@ -65,6 +65,12 @@ class NotifierSettings:
         if self.drafts_only:
             return [Status.SURFACED]
         return [s for s in Status if s.relevant and s not in (Status.PENDING, Status.DECLINED)]
+
+
+def wanted_labels(settings: NotifierSettings) -> dict[str, tuple[str, ...]]:
+    """Give the values that a notifier wants of each label by which it filters."""
+    pairs = [*settings.labels.items(), ("intent", settings.intent)]
+    return {name: values for name, values in pairs if values}
 
 
 def notifiers(workspace: Workspace, names: Sequence[str] = ()) -> list[NotifierSettings]:
