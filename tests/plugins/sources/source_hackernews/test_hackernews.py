@@ -17,6 +17,14 @@ class TestHackerNews(SweptSuite, ThreadSuite):
         [settings] = scout.open().config.sources
         assert (settings.name, settings.look_back_days) == ("hackernews", 30)
 
+    def test_rivals_are_searched_for_too(self, scout, service):
+        scout.without.remove("scout-rivals")
+        scout.dossier(rivals=["zenith"])
+        service.publish(1, wish := "Is there an alternative to zenith?", ago(scout, hours=1))
+        service.publish(2, "I use zenith at work.", ago(scout, hours=1))
+        scout.scan()
+        assert list(stored(scout)) == [wish]
+
     def test_entities_are_read_and_tags_are_not(self, scout, service):
         comment = "acme<p>won&#x27;t take List&lt;int&gt;"
         service.publish(7, "", ago(scout, hours=1), comment_text=comment)

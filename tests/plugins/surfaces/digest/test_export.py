@@ -21,7 +21,7 @@ def test_json_lines_are_the_rows_of_list(scout):
     scout.dossier("zeta")
     scout.scan("acme?", "acme \x1b[2J \u202e é\r\n.", "zeta", "other")
     filters = [[], ["--all"], ["--project", "zeta"], ["--status", "surfaced"], ["--limit", "2"]]
-    for options in filters:
+    for options in [*filters, ["--intent", "question"]]:
         printed = scout.run("export", "--format", "jsonl", *options).stdout
         assert list(map(json.loads, printed.splitlines())) == scout.rows("list", *options) != []
 

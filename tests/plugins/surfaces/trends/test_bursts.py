@@ -147,4 +147,4 @@ def test_ninety_ordinary_days_raise_at_most_one_false_alert(scout):
     scout.without.append("scout-digest")
     planted, found, false = simulate(scout, seed=7)
     assert false <= 1
-    assert found >= planted - 1
+    assert found == planted
