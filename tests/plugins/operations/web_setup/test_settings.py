@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.plugins.operations.web_setup.helpers import Form, feed, started, until
 from tests.plugins.surfaces.web.helpers import Site, write_dossier
 
@@ -131,6 +133,25 @@ def test_a_source_that_was_edited_by_hand_is_not_removed_unread(scout, site):
     scout.configure(sources=[source | {"url": "other.jsonl"}])
     assert "Nothing was removed" in form.send(422, "remove")
     assert "other.jsonl" in config(scout)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sources: [SECRET]",
+        "notifiers: [SECRET]",
+        "notifiers: [{plugin: slack, min_score: SECRET}]",
+        "notifiers: [{plugin: slack, daily_at: SECRET}]",
+        "web: {operators: [SECRET]}",
+    ],
+)
+@pytest.mark.parametrize("secret", ["xoxb-Ab12Cd34Ef56Gh78", "Ab12Cd34" * 12])
+def test_no_complaint_quotes_a_secret_under_the_wrong_key(scout, site, text, secret):
+    scout.write("scout.yaml", text.replace("SECRET", secret))
+    page = site.client.get("/settings").text
+    assert f"scout.yaml: {text.partition(':')[0]}" in page
+    assert "Ab12Cd34" not in page
+    assert "Ab12Cd34" not in scout.run("scan", status=2).output
 
 
 def test_no_complaint_quotes_a_secret_in_an_address(scout, site):
