@@ -119,3 +119,18 @@ def test_the_digest_shows_the_same_passages_as_text(scout, format):
 def test_praise_gets_no_passage(scout):
     scout.scan(praise := "I love acme, restarting workers is wonderful. Thank you!")
     assert from_the_docs(scout, praise) == []
+
+
+def test_a_reply_to_the_team_gets_a_passage_only_if_it_likely_answers(scout):
+    with_docs(scout, team=["ada"])
+    vague, plain = "I still get the same error.", "How do I restore a snapshot of the database?"
+    scout.scan(
+        {"id": "1", "author": "bo", "text": "acme crashes on my Raspberry Pi."},
+        {"id": "2", "author": "ada", "text": "Could you upgrade?", "parent_id": "1"},
+        {"id": "3", "author": "bo", "text": vague, "parent_id": "2"},
+        {"id": "4", "author": "cy", "text": plain, "parent_id": "2"},
+    )
+    assert len(scout.rows("list", "--label", "reply_to=team")) == 2
+    assert passages(scout, vague)
+    assert from_the_docs(scout, vague) == []
+    assert from_the_docs(scout, plain)

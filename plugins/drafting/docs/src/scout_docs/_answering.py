@@ -70,7 +70,7 @@ def suggestions(workspace: Workspace, evaluations: Sequence[Evaluation]) -> dict
         except ScoutError as error:  # The posts can be shown without them.
             log.warning("the docs of %s cannot be searched: %s", dossier.project, error)
             continue
-        found |= {e.id: each for e, each in zip(mine, answers, strict=False) if each.passages}
+        found |= {e.id: each for e, each in zip(mine, answers, strict=False) if _helps(e, each)}
     return found
 
 
@@ -94,3 +94,8 @@ def _wants_passages(evaluation: Evaluation) -> bool:
         return False
     is_known_gap = any(each.details.get("cause") == "known_gap" for each in evaluation.verdicts)
     return evaluation.relevant and evaluation.intent in _WANTING_HELP and not is_known_gap
+
+
+def _helps(evaluation: Evaluation, answer: Answer) -> bool:
+    """A reply such as "That did not work" names no subject, so its nearest passages are chance."""
+    return answer.confident if evaluation.follow_up else bool(answer.passages)
