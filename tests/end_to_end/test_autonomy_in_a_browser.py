@@ -49,6 +49,8 @@ def test_from_activation_through_promotion_to_a_demotion(scout, monkeypatch, tab
     fortnight.scan(fortnight.post())
     ada.goto("/autonomy")
     expect(current(ada)).to_contain_text("surfaced without approval")
+    expect(current(ada).get_by_role("button", name="Approve")).to_be_visible()
+    expect(current(ada).get_by_role("button", name="Accept")).to_have_count(0)
     ada.answers += [False, True]
     press(ada, "n")
     assert (len(ada.answers), at(scout)) == (1, "hotl")

@@ -9,7 +9,7 @@ __all__ = ["PAGES", "PANELS", "motions", "standing"]
 
 PAGES = [Page(pages, "Autonomy", 40, count=queue.count_all)]
 PANELS = [
-    Panel("card_badges", cards.badges),
+    Panel("card_badges", cards.badges, files=("/autonomy/static/card.css",)),
     Panel("card_actions", cards.actions, keys={"p": "Approve the reply", "x": "Decline it"}),
     Panel("card", cards.notes),
 ]
