@@ -32,6 +32,9 @@ _HINTS = {
     "interval_seconds": "The pause between two turns, while Scout is watching.",
     "look_back_days": "How far back its first read goes.",
     "min_score": "From 0 to 1. A post with a lower score is not sent.",
+    "drafts_only": "Send only the posts that have a draft ready.",
+    "intent": "Send only these, such as question or problem. Leave it empty for every post.",
+    "bursts": "Also tell you when several people report one problem within hours.",
     "daily_at": "A time such as 08:30, for one message a day. Leave it empty to be told at once.",
 }
 

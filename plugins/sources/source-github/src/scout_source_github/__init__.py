@@ -12,7 +12,7 @@ def scout_components() -> list[Component]:
             "github",
             "1",
             f"{__name__}._source:GitHub",
-            "Issues and pull requests that have a keyword. Needs no token, but for Discussions.",
+            "Issues and pull requests that have a keyword. Only Discussions need a token.",
             settings=f"{settings}:Settings",
         ),
         Component(kinds.PLATFORM, "github", "1", f"{settings}:platform", "GitHub."),

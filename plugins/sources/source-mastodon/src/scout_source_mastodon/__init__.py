@@ -12,7 +12,7 @@ def scout_components() -> list[Component]:
             "mastodon",
             "1",
             f"{__name__}._source:Mastodon",
-            "Hashtags on a Mastodon server. Needs no token, but for search.",
+            "Hashtags on a Mastodon server. Only search needs a token.",
             settings=f"{settings}:Settings",
         ),
         Component(kinds.PLATFORM, "mastodon", "1", f"{settings}:platform", "Mastodon."),
