@@ -45,7 +45,7 @@ def take_all(page: Page, folder: Path) -> None:
     with Scout(demo) as scout:
         [answered_by_the_docs] = scout.find(search="csv")
     with served(demo) as site:
-        take(page, f"{site}/?project=pantrydb", "inbox.png", 1245)
+        take(page, f"{site}/?project=pantrydb", "inbox.png", 1128)
         take(page, f"{site}/overview", "overview.png", 620)
         take(page, f"{site}/canonical/add/{answered_by_the_docs.id}", "new-fact.png", 800)
 
