@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scout_core import Search
+from scout_grading.api import Submission, state_manager
 from scout_inbox.api import inbox
 from tests.plugins.surfaces.notify.support import Receiver
 from tests.stores import stored_bytes
@@ -71,8 +72,44 @@ def test_list_export_and_pages_show_the_same_views(scout, reviewed):
         assert list(map(json.loads, exported.splitlines())) == rows
         assert list(map(dict, reader.page(Search(view=view), 25).rows)) == rows
         assert reader.count(Search(view=view)) == len(rows)
+        for limit in (0, 2, 8, 100):
+            assert reader.count(Search(view=view), limit) == min(limit, len(rows))
     everything = reader.find(Search(view="all"))
     assert {row.post_id for row in everything if row.is_open} == set(VIEWS["open"].split())
+
+
+@pytest.mark.parametrize("narrowed", [{}, {"platform": "forum"}, {"labels": {"intent": []}}])
+def test_the_view_reply_counts_threads_however_long_they_are(scout, narrowed):
+    scout.dossier(facts=[FACT])
+    long = [{"id": f"long{n}", "thread_id": "long", "text": f"{QUESTION} {n}"} for n in range(9)]
+    others = [{"id": "a", "text": QUESTION}, {"id": "b", "text": f"Hello. {QUESTION}"}]
+    mention = {"id": "mention", "text": "We moved to acme last year."}
+    scout.scan(*({**each, "platform": "forum"} for each in [*long, *others, mention]))
+    reader, search = inbox(scout.open()), Search(view="reply", **narrowed)
+    counts = [reader.count(search, limit) for limit in (0, 1, 2, 3, 4, None)]
+    assert counts == ([0] * 6 if search.labels else [0, 1, 2, 3, 3, 3])
+    assert len(list(reader.find(search))) == counts[-1]
+    assert listed(scout, "--view", "open", "--search", "moved") == {"mention"}
+    assert listed(scout, "--view", "reply", "--search", "moved") == set()
+
+
+def test_a_row_has_the_last_grade_that_stands_of_any_evaluation(scout, reviewed):
+    scout.scan({"id": "corrected", "author": "corrected", "text": f"{QUESTION} Thanks!"})
+    writer = state_manager(scout.open())
+
+    def marks():
+        [row] = [row for row in scout.rows("list") if row["post_id"] == "corrected"]
+        return row["id"], row["graded_relevant"], row["correction"]
+
+    edited = marks()[0]
+    assert marks() == (edited, True, None)
+    writer.save_all([Submission(edited, relevant=False)], source="cli")
+    assert marks() == (edited, False, None)
+    writer.undo(edited, source="cli")
+    assert marks() == (edited, True, None)
+    writer.save_all([Submission(edited, relevant=True)], source="cli")
+    writer.save_all([Submission(reviewed["corrected"], relevant=False)], source="cli")
+    assert marks() == (edited, False, None)
 
 
 def test_a_row_says_what_operators_made_of_it(scout, reviewed):

@@ -74,30 +74,33 @@ def _declines() -> Any:
 def read_grades(db: Database, ids: Collection[int] | None = None) -> Iterator[Graded]:
     """Yield the grades with these ids, or all grades, in order of id. Call it in a transaction."""
     for page in batched(sorted(db.column(Grades.select(Grades.id)) if ids is None else ids), _PAGE):
-        rows = [row._asdict() for row in db.rows_in(Grades.select(), Grades.id, page)]
-        subjects = read_subjects(db, (row["evaluation_id"] for row in rows))
-        exclusions = _exclusions(db, page)
-        revisions = GradeRevisions.select(
-            GradeRevisions.id, GradeRevisions.grade_id, GradeRevisions.revision,
-            GradeRevisions.payload,
-        ).order_by(GradeRevisions.revision)  # fmt: skip
-        latest = {r.grade_id: r for r in db.rows_in(revisions, GradeRevisions.grade_id, page)}
-        for row in sorted(rows, key=lambda row: row["id"]):
-            revision = latest.get(row["id"])
-            yield Graded(
-                row=row,
-                subject=subjects.get(row["evaluation_id"]),
-                revision=revision.revision if revision else 0,
-                revision_id=revision.id if revision else None,
-                divergent_fields=_differences(row, revision.payload) if revision else (),
-                excluded_because=exclusions.get(row["id"]),
-            )
+        yield from _read(db, Grades.id, page)
 
 
 def read_grades_where(db: Database, column: Any, values: Iterable[int]) -> list[Graded]:
     with db.snapshot():
-        found = db.rows_in(Grades.select(Grades.id), column, values)
-        return list(read_grades(db, {row.id for row in found}))
+        return list(_read(db, column, values))
+
+
+def _read(db: Database, column: Any, values: Iterable[int]) -> Iterator[Graded]:
+    if not (rows := {row.id: row._asdict() for row in db.rows_in(Grades.select(), column, values)}):
+        return
+    subjects = read_subjects(db, (row["evaluation_id"] for row in rows.values()))
+    exclusions = _exclusions(db, rows)
+    revisions = GradeRevisions.select(
+        GradeRevisions.id, GradeRevisions.grade_id, GradeRevisions.revision, GradeRevisions.payload
+    ).order_by(GradeRevisions.revision)
+    latest = {each.grade_id: each for each in db.rows_in(revisions, GradeRevisions.grade_id, rows)}
+    for id, row in sorted(rows.items()):
+        revision = latest.get(id)
+        yield Graded(
+            row=row,
+            subject=subjects.get(row["evaluation_id"]),
+            revision=revision.revision if revision else 0,
+            revision_id=revision.id if revision else None,
+            divergent_fields=_differences(row, revision.payload) if revision else (),
+            excluded_because=exclusions.get(id),
+        )
 
 
 def _differences(row: Row, payload: Row) -> tuple[str, ...]:

@@ -42,6 +42,11 @@ def payload_of(row: Row) -> dict[str, Any]:
     return {**row, **{name: pin_of(row[name]) for name in TEXT_FIELDS if row[name] is not None}}
 
 
+def order_of(row: Row) -> tuple[int, int]:
+    """A key that sorts grades as they were given."""
+    return row["sequence"] if isinstance(row["sequence"], int) else 0, int(row["id"])
+
+
 @frozen(kw_only=True)
 class Subject:
     """What grading needs to know of an evaluation."""
@@ -148,8 +153,7 @@ class Graded:
 
     @property
     def order(self) -> tuple[int, int]:
-        sequence = self.row["sequence"]
-        return sequence if isinstance(sequence, int) else 0, self.id
+        return order_of(self.row)
 
     @cached_property
     def fault(self) -> str | None:

@@ -58,9 +58,10 @@ class Inbox:
         if search.view == "teach":
             return len(self._to_grade(search, limit))
         selection = self._selection(search)
-        if search.text or limit is not None:
+        if search.text:
             return len(self._ids(selection, limit))
-        return _listing.counted(self._db, selection)
+        with self._db.snapshot():
+            return _listing.counted(self._db, selection, limit)
 
     def rows(self, evaluations: Sequence[Evaluation]) -> list[Row]:
         if not evaluations:

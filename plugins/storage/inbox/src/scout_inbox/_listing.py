@@ -20,6 +20,8 @@ _FEW = 20_000
 _FEW_LABELLED = 1_000
 
 Candidates, Evaluations, Posts = core.Candidates, core.Evaluations, core.Posts
+_OTHERS = Candidates.alias()
+_OTHER_IDS = _OTHERS.select(_OTHERS.id)
 
 
 def listed(db: Database, selection: Selection, limit: int | None) -> list[Listed]:
@@ -33,13 +35,20 @@ def listed(db: Database, selection: Selection, limit: int | None) -> list[Listed
     return found
 
 
-def counted(db: Database, selection: Selection) -> int:
+def counted(db: Database, selection: Selection, limit: int | None) -> int:
     if selection.is_by_urgency:
-        return len(listed(db, selection, None))
-    queries = (
-        _best_first(db, selection, relevant).order_by() for relevant in selection.relevance_values
-    )
-    return sum(db.column(query.select(fn.COUNT(Candidates.id)))[0] for query in queries)
+        return _replying.counted(db, selection, _few(db, selection, True), limit)
+    count = 0
+    for relevant in selection.relevance_values:
+        few = _few(db, selection, relevant)
+        query = _selected(selection, relevant, few)
+        if limit is None:
+            count += db.column(query.select(fn.COUNT(Candidates.id)))[0]
+        elif count < limit:
+            # Operators work from the top, so the worst posts are the least often dealt with.
+            worst_first = (Candidates.score, Candidates.id.desc()) if few is None else ()
+            count += len(db.column(query.order_by(*worst_first).limit(limit - count)))
+    return count
 
 
 def still_selected(db: Database, selection: Selection, evaluation_ids: Iterable[int]) -> list[int]:
@@ -52,32 +61,32 @@ def still_selected(db: Database, selection: Selection, evaluation_ids: Iterable[
 
 def platforms(db: Database) -> Iterator[str]:
     """Yield the platforms of the stored posts. Each costs one step in an index."""
-    name, first = "", Posts.select(fn.MIN(Posts.platform))
-    while name := db.column(first.where(Posts.platform > name))[0]:
+    name, after = "", f"SELECT MIN(platform) FROM posts WHERE platform > {db.connection.param}"
+    while name := db.run(after, [name]).fetchall()[0][0]:
         yield name
 
 
 def _best_first(db: Database, selection: Selection, relevant: bool) -> Any:
-    """Query the selection's relevant posts, or else its others. The search's text is ignored."""
-    table, after, statuses = Candidates, selection.after, selection.search.statuses
-    query = table.select(table.evaluation_id, table.score, table.id).where(*selection.conditions())
-    relevance = table.relevant if relevant else ~table.relevant
-    score: Any = table.score
-    if (few := _few(db, selection, relevant)) is not None:
-        query, score = (
-            query.where(relevance, table.id.in_(few)),
-            score + 0,
-        )  # No index has this order.
-    elif relevant and len(statuses) == 1:
-        query = query.where(relevance, table.status == statuses[0].value)
-    elif relevant and selection.search.project:
-        query = query.where(relevance, table.project == selection.search.project)
-    else:
-        query = query.where(table.relevant == relevant)
+    table, after, few = Candidates, selection.after, _few(db, selection, relevant)
+    query = _selected(selection, relevant, few).select(table.evaluation_id, table.score, table.id)
+    score: Any = table.score if few is None else table.score + 0  # No index has the second order.
     if after and after.relevant == relevant:
         later = (score < after.score) | (table.id > after.arrival)
         query = query.where(score <= after.score, later)
     return query.order_by(score.desc(), table.id)
+
+
+def _selected(selection: Selection, relevant: bool, few: Any) -> Any:
+    """Query the selection's relevant posts, or else its others. The search's text is ignored."""
+    table, search = Candidates, selection.search
+    query = table.select(table.id).where(*selection.conditions())
+    if few is not None:
+        return query.where(table.relevant if relevant else ~table.relevant, table.id.in_(few))
+    if relevant and len(search.statuses) == 1:
+        return query.where(table.relevant, table.status == search.statuses[0].value)
+    if relevant and search.project:
+        return query.where(table.relevant, table.project == search.project)
+    return query.where(table.relevant == relevant)
 
 
 def candidates_of(evaluation_ids: Iterable[int]) -> Any:
@@ -87,8 +96,7 @@ def candidates_of(evaluation_ids: Iterable[int]) -> Any:
 
 def _few(db: Database, selection: Selection, relevant: bool) -> Any:
     """Query the ids of all candidates that could be selected, or return None if they are many."""
-    table, search = Candidates.alias(), selection.search
-    ids = table.select(table.id)
+    table, ids, search = _OTHERS, _OTHER_IDS, selection.search
     if search.ids is not None:
         return candidates_of(search.ids)
     if (marked := selection.marked_posts) is not None:

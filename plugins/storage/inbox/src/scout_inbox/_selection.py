@@ -1,12 +1,11 @@
 """Turns a search into SQL conditions on the table of candidates."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
-from operator import or_
+from itertools import chain
 from typing import Any, NamedTuple
 
 from attrs import frozen
-from peewee import SQL, fn
+from peewee import SQL, NodeList, Value, fn
 
 from scout_core import Dossier, Row, Search, Status
 from scout_store_sql.api import name_key
@@ -15,7 +14,7 @@ from scout_store_sql.api import tables as core
 from ._done import DoneMarks
 from ._gradebook import Gradebook
 
-Candidates, Labels, Posts = core.Candidates, core.Labels, core.Posts
+Candidates, Labels = core.Candidates, core.Labels
 
 _RELEVANCE_VALUES = {
     "relevant": {True},
@@ -107,7 +106,8 @@ class Selection:
         if search.until:
             yield found_at < Candidates.found_at.db_value(search.until)
         if search.platform:
-            yield _post_exists(_unindexed(Posts.platform) == search.platform)
+            there = "posts WHERE id = {} AND platform || '' = {}"
+            yield _exists(there, Candidates.post_key, search.platform)
         for name, values in search.labels.items():
             yield has_label(name, list(values))
         yield from self._view()
@@ -118,9 +118,10 @@ class Selection:
             case "open":
                 yield from (fn.COALESCE(graded, 1) == 1, *self._to_do())
             case "reply":
-                yield reduce(or_, (has_label(name, [value]) for name, value in Row.NEEDS))
-                yield ~has_label("intent", ["praise"])
                 yield from (fn.COALESCE(graded, 1) == 1, *self._to_do())
+                yield ~has_label("intent", ["praise"])
+                if not self.is_by_urgency:  # Listing by urgency finds the posts by their needs.
+                    yield NEEDS_A_REPLY
             case "review":
                 yield from (fn.COALESCE(graded, -1) == -1, *self._to_do())
             case "misses":
@@ -129,19 +130,16 @@ class Selection:
             case "answer":
                 yield from (fn.COALESCE(graded, 0) == 1, *self._to_do())
             case "done":
-                yield _done()
+                yield _DONE
 
     def _to_do(self) -> Iterator[Any]:
         """The post is not dismissed, and the team has not answered it."""
         yield from self._not_dismissed()
-        answers = core.Answers
-        same = (answers.fingerprint == Posts.fingerprint) & (answers.project == Candidates.project)
-        answered = Posts.select(SQL("1")).join(answers, on=same)
-        yield ~fn.EXISTS(answered.where(Posts.id == Candidates.post_key))
+        yield ~_ANSWERED
 
     def _not_dismissed(self) -> Iterator[Any]:
         """The post is not done, and its author is not muted."""
-        yield ~_done()
+        yield ~_DONE
         yield from self._not_muted()
 
     def not_rejected(self) -> Iterator[Any]:
@@ -152,8 +150,9 @@ class Selection:
     def _not_muted(self) -> Iterator[Any]:
         for name, dossier in self.dossiers.items():
             if keys := [name_key(author) for author in dossier.mute]:
-                muted = Posts.author_key.in_(keys) | Posts.author_name_key.in_(keys)
-                yield (_unindexed(Candidates.project) != name) | ~_post_exists(muted)
+                by_them = "posts WHERE id = {} AND (author_key IN {} OR author_name_key IN {})"
+                muted = _exists(by_them, Candidates.post_key, Value(keys), Value(keys))
+                yield (_unindexed(Candidates.project) != name) | ~muted
 
 
 def id_list(ids: Iterable[int]) -> Any:
@@ -165,14 +164,27 @@ def _unindexed(column: Any) -> Any:
     return column.concat(SQL("''"))
 
 
-def _done() -> Any:
-    return fn.EXISTS(DoneMarks.select(SQL("1")).where(DoneMarks.candidate_id == Candidates.id))
-
-
 def has_label(name: str, values: list[str]) -> Any:
-    own = Labels.select(SQL("1")).where(Labels.candidate_id == Candidates.id, Labels.name == name)
-    return fn.EXISTS(own.where(_unindexed(Labels.value).in_(values)))
+    own = "labels WHERE candidate_id = {} AND name = {} AND value || '' IN {}"
+    return _exists(own, Candidates.id, name, Value(values or [None]))
 
 
-def _post_exists(condition: Any) -> Any:
-    return fn.EXISTS(Posts.select(SQL("1")).where(Posts.id == Candidates.post_key, condition))
+def _exists(rows: str, *values: Any) -> Any:
+    """`rows` is the SQL after FROM, with `{}` for each value or column of the outer query.
+
+    A page asks these many times, and peewee takes longer to write a subquery than to run it.
+    """
+    first, *texts = map(SQL, f"EXISTS (SELECT 1 FROM {rows})".split("{}"))
+    return NodeList([first, *chain(*zip(values, texts, strict=True))])
+
+
+_DONE = _exists("done_marks WHERE candidate_id = {}", Candidates.id)
+_ANSWERED = _exists(
+    "posts JOIN answers USING (fingerprint) WHERE posts.id = {} AND answers.project = {}",
+    Candidates.post_key,
+    Candidates.project,
+)
+NEEDS = [f"{name}={value}" for name, value in Row.NEEDS]
+NEEDS_A_REPLY = _exists(
+    "labels WHERE candidate_id = {} AND name || '=' || value IN {}", Candidates.id, Value(NEEDS)
+)

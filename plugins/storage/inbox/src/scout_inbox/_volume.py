@@ -5,8 +5,9 @@ from datetime import datetime
 from peewee import JOIN, fn
 
 from scout_store_sql.api import Database
+from scout_store_sql.api import tables as core
 
-from ._selection import Candidates, Labels, Posts, Selection
+from ._selection import Candidates, Labels, Selection
 
 type Volume = dict[tuple[str, str | None], int]
 
@@ -14,11 +15,10 @@ type Volume = dict[tuple[str, str | None], int]
 def volume(
     db: Database, selection: Selection, label: str, since: datetime, end: datetime
 ) -> Volume:
-    # The alias keeps this apart from the subqueries on posts in the selection's conditions.
-    posts = Posts.alias()
+    posts = core.Posts
     own_label = (Labels.candidate_id == Candidates.id) & (Labels.name == label)
     written = fn.COALESCE(posts.created_at, posts.stored_at)
-    start, stop = map(Posts.stored_at.db_value, (since, end))
+    start, stop = map(posts.stored_at.db_value, (since, end))
     query = (
         Candidates.select(posts.platform, Labels.value, fn.COUNT(Candidates.id))
         .join_from(Candidates, posts, on=posts.id == Candidates.post_key)
