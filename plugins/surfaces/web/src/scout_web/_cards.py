@@ -118,9 +118,13 @@ def cards_of(site: Site, evaluations: Sequence[Evaluation]) -> list[Card]:
 def cards_from(site: Site, rows: Sequence[Row]) -> list[Card]:
     workspace, evaluations = site.workspace, [row.evaluation for row in rows]
     zone = workspace.section(DigestSettings).zone
+    platforms = {each.post.platform for each in evaluations}
+    notices = {platform: learning_notice(workspace, platform) for platform in platforms}
     with site.store.db.snapshot():
-        own = grades_of(workspace, [each.id for each in evaluations])
         standing = standing_grades(workspace, evaluations)
+        # The grade that stands is nearly always the evaluation's own, and is not read again.
+        own = {id: each for id, each in standing.items() if each.about.evaluation_id == id}
+        own |= grades_of(workspace, [each.id for each in evaluations if each.id not in own])
         threads = conversations(site, evaluations)
 
     def card(row: Row) -> Card:
@@ -131,7 +135,7 @@ def cards_from(site: Site, rows: Sequence[Row]) -> list[Card]:
             own=own.get(evaluation.id),
             standing=standing.get(evaluation.id),
             objections=objections_to(site, evaluation, row.correction) if row.correction else (),
-            notice=learning_notice(workspace, evaluation.post.platform),
+            notice=notices[evaluation.post.platform],
             conversation=threads[evaluation.id],
         )
 

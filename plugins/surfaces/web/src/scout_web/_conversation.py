@@ -42,7 +42,10 @@ def conversations(site: Site, evaluations: Sequence[Evaluation]) -> dict[int, Co
         place = thread.index(id)
         before = thread[:place][:1] + thread[1:place][-_NEAREST:]
         shown[id] = before, thread[place + 1 :][:_NEAREST]
-    found = turns(site, list({id for before, after in shown.values() for id in before + after}))
+    wanted = {id for before, after in shown.values() for id in before + after}
+    at_hand = [each for each in evaluations if each.id in wanted]
+    others = site.store.evaluations(list(wanted - {each.id for each in at_hand}))
+    found = turns(site, at_hand + others)
 
     def among(ids: list[int]) -> list[Turn]:
         return [found[id] for id in ids if id in found]
@@ -53,13 +56,13 @@ def conversations(site: Site, evaluations: Sequence[Evaluation]) -> dict[int, Co
     }
 
 
-def turns(site: Site, ids: Sequence[int]) -> dict[int, Turn]:
-    zone = site.workspace.section(DigestSettings).zone
+def turns(site: Site, evaluations: Sequence[Evaluation]) -> dict[int, Turn]:
+    zone, dossiers = site.workspace.section(DigestSettings).zone, site.dossiers.by_project
 
     def turn(evaluation: Evaluation) -> Turn:
         post = evaluation.post
-        dossier = site.dossiers.by_project.get(evaluation.project, evaluation.dossier)
+        dossier = dossiers.get(evaluation.project, evaluation.dossier)
         credit = site.workspace.platform(post.platform).attribution(post)
         return Turn(entry_of(evaluation, zone), post.id, dossier.is_from_team(post), credit)
 
-    return {each.id: turn(each) for each in site.store.evaluations(ids) if not each.erased}
+    return {each.id: turn(each) for each in evaluations if not each.erased}

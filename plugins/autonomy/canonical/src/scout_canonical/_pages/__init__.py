@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    abort,
+    get_template_attribute,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from werkzeug import Response
 
 from scout_core import Evaluation, ScoutError
@@ -106,12 +114,11 @@ def _form(evaluation: Evaluation, typed: Wording | None = None, refusal: str = "
 
 
 def _buttons(evaluations: Sequence[Evaluation]) -> dict[int, str]:
-    return {
-        row.evaluation.id: render_template("canonical/button.html", id=row.evaluation.id)
-        for row in current_workspace().reader.rows(evaluations)
-        if row.evaluation.relevant and not row.evaluation.erased
-        if row.correction or not row.evaluation.usable_draft
-    }
+    relevant = [each for each in evaluations if each.relevant and not each.erased]
+    drafted = current_workspace().reader.rows([each for each in relevant if each.usable_draft])
+    answered = {row.evaluation.id for row in drafted if not row.correction}
+    button = get_template_attribute("canonical/button.html", "button")
+    return {each.id: button(each.id) for each in relevant if each.id not in answered}
 
 
 PAGES = [Page(pages)]

@@ -14,7 +14,7 @@ from scout_web.api import current_workspace
 from .._queue import reply_text, unreviewed_samples
 from .._review import counts_against, obstacle
 from .._tables import PaaUnattended
-from .._unattended import did_demote, would_demote
+from .._unattended import did_demote, motions_behind, would_demote
 from .._wording import DEMOTION_NOTICE, DEMOTION_WARNING
 
 
@@ -60,7 +60,8 @@ def _actions(evaluations: Sequence[Evaluation]) -> Iterator[tuple[int, str]]:
 
 
 def notes(evaluations: Sequence[Evaluation]) -> dict[int, str]:
-    workspace, ids = current_workspace(), [each.id for each in evaluations]
+    workspace = current_workspace()
+    ids = motions_behind(workspace, [each.id for each in evaluations]).keys()
     before = {id: _macro("warning")(DEMOTION_WARNING) for id in would_demote(workspace, ids)}
     return before | {id: _macro("notice")(DEMOTION_NOTICE) for id in did_demote(workspace, ids)}
 

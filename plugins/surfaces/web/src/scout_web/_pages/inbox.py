@@ -76,7 +76,8 @@ def card(id: int) -> str:
 @pages.get(f"/threads/{ID}")
 def thread(id: int) -> str:
     site = current_site()
-    posts = turns(site, site.store.threads_of([site.evaluation(id)])[id])
+    ids = site.store.threads_of([site.evaluation(id)])[id]
+    posts = turns(site, site.store.evaluations(ids))
     return render_template("thread.html", posts=list(posts.values()))
 
 
