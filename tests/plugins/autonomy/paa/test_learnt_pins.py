@@ -2,6 +2,7 @@
 
 import pytest
 
+from scout_embedding import EMBEDDER
 from scout_paa._grants import _insert
 from tests.plugins.autonomy.paa.world import ACCEPT, FACT, Writer, ask, at, grade, promote
 from tests.plugins.judging.embedding.tiny import tiny_model
@@ -88,3 +89,12 @@ def test_a_released_cascade_is_demoted_by_the_new_version_of_its_first_judge(cas
     as_released(monkeypatch, setup | {f"judge {name}": pin for name, pin in pins.items()})
     promote(cascade)
     assert (ask(cascade)["status"], at(cascade)) == ("pending", "hitl")
+
+
+def test_a_released_grant_ends_where_facts_are_chosen_by_new_weights(hitl, monkeypatch, tmp_path):
+    hitl.configure(facts={"matching": "embedding"}, embedding={"model": str(tiny_model(tmp_path))})
+    pins = hitl.open().get(EMBEDDER, "embedding").pins
+    setup = {"drafter": "facts v1", "drafter pins": " and ".join(sorted(pins))}
+    as_released(monkeypatch, setup | {f"drafter {name}": pin for name, pin in pins.items()})
+    promote(hitl)
+    assert (ask(hitl)["status"], at(hitl)) == ("pending", "hitl")

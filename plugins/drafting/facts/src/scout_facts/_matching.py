@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Literal
 
 from attrs import field, frozen, validators
 
-from scout_core import Case, ConfigError, Dossier, Fact, Kind, KnownGap, Workspace
+from scout_core import (
+    Case,
+    ConfigError,
+    Dossier,
+    Fact,
+    Kind,
+    KnownGap,
+    Workspace,
+    canonical_json,
+    sha256,
+)
 
 from . import _words
 from ._topics import Topic, name_pattern, texts_of
@@ -52,9 +62,15 @@ class FactMatcher:
         self._workspace = workspace
         self._index = lru_cache(maxsize=256)(self._new_index)
 
-    @property
+    @cached_property
     def pins(self) -> Mapping[str, str]:
-        return self.embedder.pins if self.embedder else {}
+        """Other weights may choose another fact, so they are pinned beside the model."""
+        if (embedder := self.embedder) is None:
+            return {}
+        from scout_embedding.api import fitted_weights
+
+        weights = sha256(canonical_json(dict(fitted_weights(embedder, "facts"))))
+        return {**embedder.pins, "embedding_fact_weights": weights}
 
     def rank(self, cases: Sequence[Case], limit: int) -> list[Ranking]:
         """Each case's dossier must have a fact."""
