@@ -1,17 +1,18 @@
 """Rules out most posts of a firehose, in a time that barely depends on the number of keywords."""
 
-import re
 from collections.abc import Iterable
+from functools import cache
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
-from ._folding import BARE, fold
+from ._folding import fold
 
 # An outline keeps the ASCII letters and digits of a text, in lower case, with spaces for the rest.
 # Between spaces, a word of an outline is a whole word, so no match needs a second look in Python.
 _OUTLINE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
-# From the first character that is not ASCII to the last. Only that part needs the slow folding.
-_BEYOND_ASCII = re.compile(r"[^\0-\x7f](?:.*[^\0-\x7f])?", re.DOTALL)
+_ASCII = bytes(range(128))
+_FEW = 16
+"""To replace this many characters, one by one, is quicker than to fold a whole text."""
 
 
 class Sieve:
@@ -30,17 +31,28 @@ class Sieve:
         self._find_needles = automaton.find_matches_as_indexes
         self._find_others = AhoCorasick(others).find_matches_as_indexes if others else None
         self._has_symbols = any(map(str.isascii, others))
+        self._other_characters = {each for word in others for each in word if not each.isascii()}
 
     def passes(self, text: str) -> bool:
         """False only if none of the keywords is in the text."""
-        is_ascii = text.isascii()
-        bare = text if is_ascii else _BEYOND_ASCII.sub(_bare, text)
-        if self._find_needles(f" {bare} ".encode().translate(_OUTLINE)):
+        encoded = f" {text} ".encode(errors="replace")
+        beyond_ascii: Iterable[str] = ()
+        if not text.isascii():
+            beyond_ascii = set(encoded.translate(None, _ASCII).decode())
+            if len(latin := list(filter(_changes_outline, beyond_ascii))) > _FEW:
+                encoded = f" {fold(text)} ".encode()
+            else:
+                for character in latin:
+                    encoded = encoded.replace(character.encode(), fold(character).encode())
+        if self._find_needles(encoded.translate(_OUTLINE)):
             return True
-        if self._find_others and (self._has_symbols or not is_ascii):
-            return bool(self._find_others(fold(text)))
-        return False
+        if not self._find_others:
+            return False
+        is_possible = self._has_symbols or self._other_characters & set(fold("".join(beyond_ascii)))
+        return bool(is_possible and self._find_others(fold(text)))
 
 
-def _bare(part: re.Match[str]) -> str:
-    return part[0].translate(BARE).casefold()
+@cache
+def _changes_outline(character: str) -> bool:
+    """Whether folding makes it a letter or digit of ASCII, or nothing. Any other is a gap."""
+    return not fold(character).encode().translate(_OUTLINE).isspace()

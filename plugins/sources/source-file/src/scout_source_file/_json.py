@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, TextIO
 
@@ -24,27 +24,22 @@ _GAP = re.compile(r"[\s,;\ufeff]*")
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-type Sift = Callable[[Mapping[int, str]], Iterable[int]]
-"""Is given lines by their numbers, and says which of them need not be read."""
+type Sift = Callable[[Sequence[str | None]], Iterable[int]]
+"""Is given some lines, and returns the places of those that must be read."""
 
 
 def json_lines(file: TextIO, sift: Sift | None) -> Iterator[Record]:
     decode, first = msgspec.json.Decoder(dict[str, Any]).decode, 1
     for lines in blocks_of_lines(file):
-        sound = {
-            number: line
-            for number, line in enumerate(lines, first)
-            if line is not None and not (("[" in line or line.rfind("{") > 0) and _too_deep(line))
-        }
-        numbers = set(range(first, first + len(lines))).difference(sift(sound) if sift else ())
-        for number in sorted(numbers):
-            if number not in sound:
-                yield number, TOO_LONG if lines[number - first] is None else _TOO_DEEP
+        for place in sift(lines) if sift else range(len(lines)):
+            number, line = first + place, lines[place]
+            if line is None or is_too_deep(line):
+                yield number, TOO_LONG if line is None else _TOO_DEEP
                 continue
             try:
-                record = decode(sound[number])
+                record = decode(line)
             except ValueError:
-                if line := sound[number].lstrip("\ufeff").strip():
+                if line := line.lstrip("\ufeff").strip():
                     yield number, _read_leniently(line)
             else:
                 yield number, record
@@ -74,7 +69,7 @@ def json_document(file: TextIO, name: str) -> Iterator[Record]:
             where = f"{name}, line {getattr(error, 'lineno', line)}"
             raise SourceError(f"{where}: {problem}. Reading stopped there.") from error
         item = text[start:end]
-        yield line, _TOO_DEEP if _too_deep(item, in_array) else _checked(value, item)
+        yield line, _TOO_DEEP if is_too_deep(item, in_array) else _checked(value, item)
     if in_array:
         raise SourceError(f"{name}, line {line}: the array is never closed; is the file cut short?")
 
@@ -105,7 +100,7 @@ def _syntax(error: ValueError) -> str:
     return "has a number with too many digits"
 
 
-def _too_deep(text: str, depth: int = 0) -> bool:
+def is_too_deep(text: str, depth: int = 0) -> bool:
     if depth + text.count("[") + text.count("{") <= MAX_DEPTH:
         return False
     steps = (1 if bracket in "[{" else -1 for bracket in _NOT_BRACKETS.sub("", text))

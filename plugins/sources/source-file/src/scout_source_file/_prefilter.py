@@ -1,9 +1,9 @@
 """The prefilter's short cut: drops rows without a keyword before any post is built."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import batched
+from itertools import compress, count
 from typing import Annotated, Any
 
 import msgspec
@@ -11,6 +11,7 @@ import msgspec
 from scout_core import Batch, Fetch
 
 from ._dates import DateOrder, depends_on_order
+from ._json import is_too_deep
 from ._names import FIELDS, NAMES, squashed
 from ._rows import column_name
 
@@ -42,6 +43,10 @@ class _UsualRow(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     thread_id: _Id = None
 
 
+_UNREAD = _UsualRow(text="")
+"""Stands for a line that is no usual row. A row with no text is never dropped."""
+
+
 class Prefilter:
     """Drops a row only if `post_of` would find no fault with it.
 
@@ -62,18 +67,20 @@ class Prefilter:
         misses, self.misses = self.misses, 0
         return Batch(passed_over=misses)
 
-    def sift(self, lines: Mapping[int, str]) -> Collection[int]:
-        """The numbers of the lines that are dropped. With a batch due there are none, so that the
-        source gets its turn."""
+    def sift(self, lines: Sequence[str | None]) -> Sequence[int]:
+        """The places of the lines that are not dropped. With a batch due that is all of them, so
+        that the source gets its turn."""
         if self.misses >= MISSES_A_BATCH:
-            return ()
-        decode, rows = self._decoder.decode, {}
-        for number, line in lines.items():
+            return range(len(lines))
+        if self._others:  # Only a key of the file's own can hold something that is nested.
+            lines = [None if line and is_too_deep(line) else line for line in lines]
+        decode, rows = self._decoder.decode, []
+        for line in lines:
             try:
-                rows[number] = decode(line)
+                rows.append(decode(line or ""))
             except ValueError:
-                continue
-        return self._dropped(rows)
+                rows.append(_UNREAD)
+        return self._kept(rows)
 
     def drops(self, record: dict[str, Any]) -> bool:
         """A row with new keys is let through, so that the user is told what became of them."""
@@ -86,7 +93,7 @@ class Prefilter:
             row = msgspec.convert(record, self._decoder.type)
         except ValueError:
             return False
-        return bool(self._dropped({0: row}))
+        return not self._kept([row])
 
     def _allow(self, samples: dict[str, Any]) -> None:
         """Learn the file's own keys, such as `likes`, but for other spellings of a column."""
@@ -108,23 +115,23 @@ class Prefilter:
         sample = self._others[key]
         return squashed(key) in NAMES["created_at"] and (not sample or depends_on_order(sample))
 
-    def _dropped(self, rows: Mapping[int, _UsualRow]) -> Collection[int]:
-        texts = {
-            number: "\n".join((row.text, *row.links)) if row.links else row.text
-            for number, row in rows.items()
-            if row.text.strip()
-            and not (type(row.id) is str and "+" in row.id)  # As in 1.3E+18.
-            and (
-                (row.parent_id is row.thread_id is row.author_id is row.parent_author_id is None)
+    def _kept(self, rows: Sequence[_UsualRow]) -> list[int]:
+        texts = ["\n".join((row.text, *row.links)) if row.links else row.text for row in rows]
+        kept = {
+            place
+            for place, row in enumerate(rows)
+            if not row.text.strip()
+            or (type(row.id) is str and "+" in row.id)  # As in 1.3E+18.
+            or not (
+                row.parent_id is row.thread_id is row.author_id is row.parent_author_id is None
                 or self._has_harmless_ids(row)
             )
-        }
-        dropped = texts.keys() - self._matching(texts)
+        }.union(self._matching(texts))
         for name in self._other_dates:
-            for number in dropped:
-                self._order.note(getattr(rows[number], name))
-        self.misses += len(dropped)
-        return dropped
+            for place in set(range(len(rows))) - kept:
+                self._order.note(getattr(rows[place], name))
+        self.misses += len(rows) - len(kept)
+        return sorted(kept)
 
     def _has_harmless_ids(self, row: _UsualRow) -> bool:
         """None was mangled by a spreadsheet, and the row cannot be a reply to the team."""
@@ -132,13 +139,9 @@ class Prefilter:
             return False
         return "+" not in f"{row.author_id}{row.parent_id}{row.parent_author_id}{row.thread_id}"
 
-    def _matching(self, texts: Mapping[int, str]) -> list[int]:
-        """Hits are rare, so texts are first tried several at a time. Only ASCII ones are, since one
-        accent would send them all the slow way."""
-        if (may_match := self._may_match) is None:
-            return list(texts)
-        suspects = [number for number, text in texts.items() if not text.isascii()]
-        for numbers in batched((n for n, text in texts.items() if text.isascii()), _TEXTS_A_TRY):
-            if may_match("\n".join(map(texts.__getitem__, numbers))):
-                suspects += numbers
-        return [number for number in suspects if may_match(texts[number])]
+    def _matching(self, texts: Sequence[str]) -> Iterator[int]:
+        """Hits are rare, so texts are first tried several at a time."""
+        may_match = self._may_match or bool
+        for start in range(0, len(texts), _TEXTS_A_TRY):
+            if may_match("\n".join(some := texts[start : start + _TEXTS_A_TRY])):
+                yield from compress(count(start), map(may_match, some))
