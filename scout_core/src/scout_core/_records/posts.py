@@ -32,7 +32,7 @@ def canonical_json(value: object) -> str:
 def _post_text(text: str) -> str:
     if len(text) > MAX_POST_CHARACTERS:
         raise ValueError(f"{len(text):,} characters; a post may have {MAX_POST_CHARACTERS:,}")
-    return storable(text)
+    return text and storable(text)
 
 
 @frozen(kw_only=True)

@@ -160,3 +160,7 @@ def test_a_span_holds_the_keyword(keyword, before, after):
     spans = Finder([keyword]).spans(text)
     assert spans
     assert all(fold(keyword).strip() in fold(text[start:end]) for start, end in spans)
+
+
+def test_a_keyword_is_found_among_many_accents():
+    assert finds("cafe", "àáâãäåçèêëìíîïñòóôõö café")

@@ -4,12 +4,14 @@ import csv
 import io
 import json
 from contextlib import suppress
+from io import BytesIO
 from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scout_core import Dossier, SourceError
+from scout_source_file import _lines
 
 texts = st.text(
     st.sampled_from(list('ab ,;\t|"\n{}[]\\=é数😀\u2028')), min_size=1, max_size=12
@@ -72,7 +74,7 @@ def test_the_prefilter_hides_no_hit_no_bad_row_and_no_reply(read, rows, block):
     content = "\n".join(map(json.dumps, rows))
     dossiers = [Dossier(project="acme", description="Acme", team=("a",))]
     whole = read(content)
-    with patch("scout_source_file._lines._BLOCK", block):
+    with patch.object(_lines, "_BLOCK", block):
         sifted = read(content, may_match=lambda text: "hit" in text, dossiers=dossiers)
     assert sifted.skipped == whole.skipped
     assert len(sifted.posts) + sifted.passed_over == len(whole.posts)
@@ -119,3 +121,14 @@ def test_json_of_any_shape_gives_posts_or_messages(read, records):
     found = read(json.dumps(records))
     assert all(text.strip() for text in found.texts)
     assert all(message.startswith("line 1") for message in found.skipped)
+
+
+@given(
+    st.lists(st.sampled_from([b"a", b"bcd", b"\n", b"\r", b"\r\n"]), max_size=30).map(b"".join),
+    st.integers(1, 5),
+)
+def test_lines_do_not_depend_on_where_a_block_ends(content, block):
+    with patch.multiple(_lines, _BLOCK=block, MAX_LINE=6):
+        blocks = list(_lines.blocks_of_lines(BytesIO(content).read))
+    found = [line and line.rstrip() for lines in blocks for line in lines]
+    assert found == [line if len(line) <= 6 else None for line in content.splitlines()]

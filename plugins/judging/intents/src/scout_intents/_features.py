@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,7 +18,7 @@ BUCKETS = 2**15
 
 _PROJECT = "_project_"
 _HEAD, _TAIL = 900, 300
-_ADDRESS = re.compile(r"https?://\S+|(?<!\S)@[\w.-]+")
+_ADDRESS = re.compile(r"https?://\S+|@(?<!\S@)[\w.-]+")
 _APOSTROPHE = re.compile("['\N{RIGHT SINGLE QUOTATION MARK}]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _TOKEN = re.compile(r"\w+|[?!:\n\u2600-\u27bf\U0001f300-\U0001faff]|\.(?!\w)")
@@ -35,15 +35,15 @@ class Features(NamedTuple):
 
     def particular(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """The buckets and values without the constant, and without the copies for the form."""
-        count = len(self.buckets) // 2 - 1
-        return self.buckets[:count], self.values[:count]
+        half = len(self.buckets) // 2 - 1
+        return self.buckets[:half], self.values[:half]
 
 
 def features(text: str, names: tuple[str, ...] = ()) -> Features:
     """`names` are the project's. Each group of features has a fixed length, whatever the post's."""
     words = _words(text, names)
     cued = list(map(CUES.get, words, words))
-    opening = next((n for n, word in enumerate(words) if word in _SENTENCE_ENDS and n > 2), _HEAD)
+    opening = next(compress(count(3), map(_SENTENCE_ENDS.__contains__, words[3:])), _HEAD)
     line = f" . {' '.join(words)} . ".replace("\n", ".")
     groups: list[tuple[float, Iterable[str]]] = [
         (1.3, grams := _grams(words)),
@@ -61,10 +61,10 @@ def features(text: str, names: tuple[str, ...] = ()) -> Features:
         counts.append(len(distinct))
     # Each feature, and a constant, counts twice: for all posts, and for posts of this form.
     form = int("\n\n" in text.replace("\r", "") and len(words) > 20)
-    shared = np.array([*hashes, 0], np.int64)
-    buckets = np.concatenate([shared, (shared >> 15) + form + 1]) % BUCKETS
+    shared = np.array([*hashes, 0], np.uint32)
+    buckets = np.concatenate([shared, (shared >> 15) + (form + 1)]) & (BUCKETS - 1)
     repeated = np.array([*values, 1] * 2, np.float32).repeat([*counts, 1] * 2)
-    return Features(buckets.astype(np.int32), repeated, form)
+    return Features(buckets.view(np.int32), repeated, form)
 
 
 def _words(text: str, names: tuple[str, ...]) -> list[str]:
@@ -93,12 +93,12 @@ def _grams(words: list[str]) -> list[str]:
 
 def _cues_alone(cued: list[str]) -> list[str]:
     ends = [f"^{cued[0]}", f"{cued[-1]}$"] if cued else []
-    return [*ends, *(word for word in cued if word[0] in "<?!")]
+    return [*ends, *[word for word in cued if word[0] in "<?!"]]
 
 
 def _cues_in_context(cued: list[str]) -> Iterator[str]:
     """Each cue with the word on either side, and with any cue shortly before it."""
-    padded = ["\n", *("\n" if word == "." else word for word in cued), "$"]
+    padded = ["\n", *["\n" if word == "." else word for word in cued], "$"]
     earlier, earlier_place = "", 0
     for place, word in enumerate(padded):
         if word[0] in "<?!" or word == _PROJECT:

@@ -28,7 +28,7 @@ class Model:
         # Row by row, since a product of matrices may round differently in another batch.
         return np.array(
             [
-                each.values @ self.words[each.buckets] + vector @ self.vector[each.form]
+                each.values @ self.words.take(each.buckets, 0) + vector @ self.vector[each.form]
                 for each, vector in zip(features, vectors, strict=True)
             ]
         )

@@ -50,7 +50,7 @@ _SPACES = re.compile("  +")
 
 def fold(text: str, *, keep_case: bool = False) -> str:
     """Drop case, accents, width and invisible characters, and make all white space one space."""
-    bare = text.translate(BARE)
+    bare = text if text.isascii() and text.isprintable() else text.translate(BARE)
     if "  " in bare:
         bare = _SPACES.sub(" ", bare)
     return bare if keep_case else bare.casefold()

@@ -43,7 +43,7 @@ class Sieve:
                 encoded = f" {fold(text)} ".encode()
             else:
                 for character in latin:
-                    encoded = encoded.replace(character.encode(), fold(character).encode())
+                    encoded = encoded.replace(character.encode(), _folded(character))
         if self._find_needles(encoded.translate(_OUTLINE)):
             return True
         if not self._find_others:
@@ -53,6 +53,11 @@ class Sieve:
 
 
 @cache
+def _folded(character: str) -> bytes:
+    return fold(character).encode()
+
+
+@cache
 def _changes_outline(character: str) -> bool:
     """Whether folding makes it a letter or digit of ASCII, or nothing. Any other is a gap."""
-    return not fold(character).encode().translate(_OUTLINE).isspace()
+    return not _folded(character).translate(_OUTLINE).isspace()

@@ -7,8 +7,6 @@ from peewee import fn
 from scout_core import Workspace
 from scout_store_sql.api import sql_store
 
-from ._budget import scan_period
-from ._calls import call_sums
 from ._tables import ModelAnswers, ModelCalls, ModelSpending, PrunedModelCalls
 
 
@@ -27,6 +25,10 @@ def prune_calls(workspace: Workspace) -> None:
         due &= calls.started_at >= datetime.fromisoformat(last.day).replace(tzinfo=UTC)
     if not db.first(calls.select(calls.id).where(due)):
         return
+    # These bring the model's client, which a scan with no model should not wait for.
+    from ._budget import scan_period
+    from ._calls import call_sums
+
     keys = calls.day, calls.project, calls.phase, calls.model, calls.outcome
     with db.transaction():
         sums = db.rows(call_sums().select_extend(*keys).where(due).group_by(*keys))

@@ -11,9 +11,10 @@ from scout_core import SourceError, parse_time
 from ._rows import Row
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2\d\d")
+_YEAR_FIRST = re.compile(r"\d{4}-\d\d-")
 _NUMBER = re.compile(r"\d{1,19}([.,]\d+)?")
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{6})?")
-_YEAR_ONE = re.compile(r"(?<![\d.:,])0001\b")  # dateutil reads it as 2001.
+_YEAR_ONE = re.compile(r"0001\b(?<![\d.:,]0001)")  # dateutil reads it as 2001.
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
@@ -30,7 +31,7 @@ def _read(text: str, day_first: bool | None) -> datetime:
     if compact := _COMPACT.fullmatch(text):
         return parse_time(f"{compact[1]}T{compact[2] or '00'}")
     if not _NUMBER.fullmatch(text):
-        return parse_time(text, day_first=day_first if _DAY_AND_MONTH.search(text) else None)
+        return parse_time(text, day_first=day_first if depends_on_order(text) else None)
     number = float(text.replace(",", "."))
     if 30_000 < number < 80_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
@@ -41,7 +42,9 @@ def _read(text: str, day_first: bool | None) -> datetime:
 
 
 def depends_on_order(written: object) -> bool:
-    return isinstance(written, str) and bool(_DAY_AND_MONTH.search(written[:100]))
+    if not isinstance(written, str) or _YEAR_FIRST.match(written):
+        return False
+    return bool(_DAY_AND_MONTH.search(written[:100]))
 
 
 class DateOrder:

@@ -25,7 +25,7 @@ class Import:
         self._order = DateOrder()
         self._prefilter = Prefilter(request, self._order)
         # The prefilter knows nothing of the user's choice of columns.
-        self.sift = None if columns.given or not request.may_match else self._prefilter.sift
+        self.sift = None if columns.given else self._prefilter.sift
         self._undated, self._first_undated = 0, ""
 
     def batches(self, records: Iterable[Record], day_first: bool | None) -> Iterator[Batch]:

@@ -10,7 +10,7 @@ import msgspec
 
 from scout_core import SourceError
 
-from ._lines import TOO_LONG, UNDECODABLE, blocks_of_lines, has_undecodable, size_of
+from ._lines import TOO_LONG, UNDECODABLE, Read, blocks_of_lines, has_undecodable, size_of
 from ._rows import Record, describe
 
 MAX_DOCUMENT = 50_000_000
@@ -24,25 +24,26 @@ _GAP = re.compile(r"[\s,;\ufeff]*")
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-type Sift = Callable[[Sequence[str | None]], Iterable[int]]
+type Sift = Callable[[Sequence[bytes | None]], Iterable[int]]
 """Is given some lines, and returns the places of those that must be read."""
 
 
-def json_lines(file: TextIO, sift: Sift | None) -> Iterator[Record]:
+def json_lines(read: Read, sift: Sift | None) -> Iterator[Record]:
     decode, first = msgspec.json.Decoder(dict[str, Any]).decode, 1
-    for lines in blocks_of_lines(file):
+    for lines in blocks_of_lines(read):
         for place in sift(lines) if sift else range(len(lines)):
-            number, line = first + place, lines[place]
-            if line is None or is_too_deep(line):
-                yield number, TOO_LONG if line is None else _TOO_DEEP
-                continue
-            try:
-                record = decode(line)
-            except ValueError:
-                if line := line.lstrip("\ufeff").strip():
-                    yield number, _read_leniently(line)
+            if (encoded := lines[place]) is None:
+                yield first + place, TOO_LONG
+            elif _too_deep(line := encoded.decode(errors="surrogateescape")):
+                yield first + place, _TOO_DEEP
             else:
-                yield number, record
+                try:
+                    record = decode(encoded)
+                except ValueError:
+                    if line := line.lstrip("\ufeff").strip():
+                        yield first + place, _read_leniently(line)
+                else:
+                    yield first + place, record
         first += len(lines)
 
 
@@ -69,7 +70,7 @@ def json_document(file: TextIO, name: str) -> Iterator[Record]:
             where = f"{name}, line {getattr(error, 'lineno', line)}"
             raise SourceError(f"{where}: {problem}. Reading stopped there.") from error
         item = text[start:end]
-        yield line, _TOO_DEEP if is_too_deep(item, in_array) else _checked(value, item)
+        yield line, _TOO_DEEP if _too_deep(item, in_array) else _checked(value, item)
     if in_array:
         raise SourceError(f"{name}, line {line}: the array is never closed; is the file cut short?")
 
@@ -100,7 +101,7 @@ def _syntax(error: ValueError) -> str:
     return "has a number with too many digits"
 
 
-def is_too_deep(text: str, depth: int = 0) -> bool:
+def _too_deep(text: str, depth: int = 0) -> bool:
     if depth + text.count("[") + text.count("{") <= MAX_DEPTH:
         return False
     steps = (1 if bracket in "[{" else -1 for bracket in _NOT_BRACKETS.sub("", text))

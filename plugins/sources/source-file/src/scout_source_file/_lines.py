@@ -1,7 +1,7 @@
 """Numbered lines of bounded length."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
@@ -14,25 +14,37 @@ has_undecodable = re.compile("[\udc80-\udcff]").search
 """Files are decoded with `surrogateescape`, so that a bad byte spoils only its own row."""
 
 
+type Read = Callable[[int], bytes]
+"""Reads about that much more of a file, as UTF-8."""
+
+
+def as_utf8(file: TextIO) -> Read:
+    return lambda size: file.read(size).encode(errors="surrogatepass")
+
+
 def numbered_lines(file: TextIO) -> Iterator[tuple[int, str | None]]:
-    """Lines without their ends. None stands for one over the limit, which is never held whole."""
-    return enumerate(chain.from_iterable(blocks_of_lines(file)), 1)
+    """Lines without their ends. None stands for one over the limit."""
+    for number, line in enumerate(chain.from_iterable(blocks_of_lines(as_utf8(file))), 1):
+        yield number, None if line is None else line.decode(errors="surrogatepass").rstrip("\n")
 
 
-def blocks_of_lines(file: TextIO) -> Iterator[Sequence[str | None]]:
-    """The same lines, some at a time."""
-    while block := file.read(_BLOCK):
-        *lines, last = block.split("\n")
-        yield lines
-        if not last:
-            continue
-        last += file.readline(MAX_LINE + 1)
-        if size_of(line := last.removesuffix("\n")) <= MAX_LINE:
-            yield [line]
-            continue
-        yield [None]
-        while last and not last.endswith("\n"):
-            last = file.readline(MAX_LINE)
+def blocks_of_lines(read: Read) -> Iterator[Sequence[bytes | None]]:
+    """Lines with their ends. None stands for one over the limit, which is never held whole."""
+    last, is_too_long = b"", False
+    while block := read(_BLOCK + len(last) // 5):
+        # The last line waits for the next block, which may hold more of it, or of its end.
+        *lines, last = (last + block).splitlines(keepends=True)
+        if lines:
+            yield [None if is_too_long or _is_too_long(lines[0]) else lines[0], *lines[1:]]
+            is_too_long = False
+        if is_too_long or _is_too_long(last):
+            last, is_too_long = last[-1:], True
+    if last:
+        yield [None if is_too_long else last]
+
+
+def _is_too_long(line: bytes) -> bool:
+    return len(line.rstrip(b"\r\n")) > MAX_LINE
 
 
 def size_of(text: str) -> int:

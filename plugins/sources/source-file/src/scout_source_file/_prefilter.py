@@ -1,9 +1,9 @@
 """The prefilter's short cut: drops rows without a keyword before any post is built."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from itertools import compress, count
+from itertools import batched, chain, count
 from typing import Annotated, Any
 
 import msgspec
@@ -11,7 +11,7 @@ import msgspec
 from scout_core import Batch, Fetch
 
 from ._dates import DateOrder, depends_on_order
-from ._json import is_too_deep
+from ._json import MAX_DEPTH
 from ._names import FIELDS, NAMES, squashed
 from ._rows import column_name
 
@@ -67,20 +67,21 @@ class Prefilter:
         misses, self.misses = self.misses, 0
         return Batch(passed_over=misses)
 
-    def sift(self, lines: Sequence[str | None]) -> Sequence[int]:
+    def sift(self, lines: Sequence[bytes | None]) -> Sequence[int]:
         """The places of the lines that are not dropped. With a batch due that is all of them, so
         that the source gets its turn."""
-        if self.misses >= MISSES_A_BATCH:
+        if self._may_match is None or self.misses >= MISSES_A_BATCH:
             return range(len(lines))
         if self._others:  # Only a key of the file's own can hold something that is nested.
-            lines = [None if line and is_too_deep(line) else line for line in lines]
+            lines = list(map(_if_shallow, lines))
         decode, rows = self._decoder.decode, []
         for line in lines:
             try:
-                rows.append(decode(line or ""))
+                rows.append(decode(line or b""))
             except ValueError:
                 rows.append(_UNREAD)
-        return self._kept(rows)
+        texts = ["\n".join((row.text, *row.links)) if row.links else row.text for row in rows]
+        return self._kept(rows, _hits_among(texts, self._may_match))
 
     def drops(self, record: dict[str, Any]) -> bool:
         """A row with new keys is let through, so that the user is told what became of them."""
@@ -89,11 +90,13 @@ class Prefilter:
         if unseen := record.keys() - FIELDS - self._others.keys():
             self._allow({key: record[key] for key in unseen})
             return False
+        if not isinstance(text := record["text"], str) or self._may_match(text):
+            return False
         try:
             row = msgspec.convert(record, self._decoder.type)
         except ValueError:
             return False
-        return not self._kept([row])
+        return not self._kept([row], [any(map(self._may_match, row.links))])
 
     def _allow(self, samples: dict[str, Any]) -> None:
         """Learn the file's own keys, such as `likes`, but for other spellings of a column."""
@@ -115,23 +118,23 @@ class Prefilter:
         sample = self._others[key]
         return squashed(key) in NAMES["created_at"] and (not sample or depends_on_order(sample))
 
-    def _kept(self, rows: Sequence[_UsualRow]) -> list[int]:
-        texts = ["\n".join((row.text, *row.links)) if row.links else row.text for row in rows]
-        kept = {
+    def _kept(self, rows: Sequence[_UsualRow], hits: Iterable[bool]) -> list[int]:
+        kept = [
             place
-            for place, row in enumerate(rows)
-            if not row.text.strip()
+            for place, row, is_hit in zip(count(), rows, hits)
+            if is_hit
+            or not row.text.strip()
             or (type(row.id) is str and "+" in row.id)  # As in 1.3E+18.
             or not (
                 row.parent_id is row.thread_id is row.author_id is row.parent_author_id is None
                 or self._has_harmless_ids(row)
             )
-        }.union(self._matching(texts))
+        ]
         for name in self._other_dates:
-            for place in set(range(len(rows))) - kept:
+            for place in set(range(len(rows))).difference(kept):
                 self._order.note(getattr(rows[place], name))
         self.misses += len(rows) - len(kept)
-        return sorted(kept)
+        return kept
 
     def _has_harmless_ids(self, row: _UsualRow) -> bool:
         """None was mangled by a spreadsheet, and the row cannot be a reply to the team."""
@@ -139,9 +142,15 @@ class Prefilter:
             return False
         return "+" not in f"{row.author_id}{row.parent_id}{row.parent_author_id}{row.thread_id}"
 
-    def _matching(self, texts: Sequence[str]) -> Iterator[int]:
-        """Hits are rare, so texts are first tried several at a time."""
-        may_match = self._may_match or bool
-        for start in range(0, len(texts), _TEXTS_A_TRY):
-            if may_match("\n".join(some := texts[start : start + _TEXTS_A_TRY])):
-                yield from compress(count(start), map(may_match, some))
+
+def _if_shallow(line: bytes | None) -> bytes | None:
+    return line if line and line.count(b"[") + line.count(b"{") <= MAX_DEPTH else None
+
+
+def _hits_among(texts: Sequence[str], may_match: Callable[[str], bool]) -> Iterable[bool]:
+    """Hits are rare, so texts are first tried several at a time. ASCII ones are quicker to try, and
+    so are kept together."""
+    groups = batched(sorted(texts, key=str.isascii), _TEXTS_A_TRY)
+    likely = (group for group in groups if may_match("\n".join(group)))
+    hits = set(filter(may_match, chain.from_iterable(likely)))
+    return map(hits.__contains__, texts)

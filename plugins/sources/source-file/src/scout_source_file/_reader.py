@@ -15,6 +15,7 @@ from scout_core import SourceError, log
 from ._columns import Columns
 from ._envelopes import LISTS
 from ._json import Sift, json_document, json_lines
+from ._lines import as_utf8
 from ._rows import BadRow, Record, Row, column_name, row_of
 from ._table import HEADER_WITHIN, Rank, find_header, table
 
@@ -90,7 +91,9 @@ def _records(
         return table(_text(head, file, encoding), name, header)
     if _is_document(start):
         return json_document(_text(head, file, encoding), name)
-    return json_lines(_text(head, file, encoding), sift)
+    if encoding.startswith("utf-8"):  # Decoding a large file would take as long as parsing it.
+        return json_lines(_Rewound(head, file).read, sift)
+    return json_lines(as_utf8(_text(head, file, encoding)), sift)
 
 
 def _count_known(columns: Collection[str], cells: list[str]) -> int:

@@ -41,6 +41,8 @@ class Row:
 
     def identifier(self, key: str) -> str:
         """An id without a spreadsheet's dressing, or "". Raises `ValueError` if it lost digits."""
+        if key not in self.values:
+            return ""
         text = self.text(key).strip()
         if ROUNDED.fullmatch(text):
             raise ValueError(

@@ -16,7 +16,8 @@ from ._tables import PostRevisions, Posts
 def identified(db: Database, arrivals: Sequence[Arrival]) -> list[Arrival]:
     """The arrivals, each under the id that it was stored with before or is to have now."""
     posts = iter(with_stored_ids(db, [each.post for each in arrivals if not each.live]))
-    return [each if each.live else evolve(each, post=next(posts)) for each in arrivals]
+    pairs = ((each, each.post if each.live else next(posts)) for each in arrivals)
+    return [each if post is each.post else evolve(each, post=post) for each, post in pairs]
 
 
 def with_stored_ids(db: Database, posts: Sequence[Post]) -> list[Post]:
