@@ -129,20 +129,41 @@ def test_a_preview_says_what_saving_would_do(scout, demo, judge):
     assert moved
 
 
-def test_the_overview_says_whether_a_fix_helped(scout, site, ids):
+def test_the_overview_takes_no_credit_for_posts_that_were_graded(scout, site, ids):
     assert "too soon to say" in site.read("/overview")
     site.act(ids["first"], "grade", relevant=True, drawn=True)
     site.act(ids["undrafted"], "grade", relevant=False)
     site.act(ids["dropped"], "grade", relevant=True)
     words = site.read("/overview")
-    assert "still wrong about 2 " in words
-    assert "drops 1 of the 2 posts" in words
+    assert "still disagrees with 2 " in words
+    assert "had dropped 1 of the 2 posts" in words
     assert "1 of 1 were relevant. The true share is between 21% and 100%" in words
     write_dossier(scout, exclude=["logo"])
     scout.run("rescore")
     words = site.read("/overview")
-    assert re.search("getting better.*wrong about 2 .*now wrong about 1", words)
+    assert re.search("too soon to say.*still disagrees with 1 ", words)
     assert re.search("1 hidden An alert would have shown 3 posts.*hid 33%", words)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "verdict"),
+    [(7, 1, "It is getting better"), (1, 7, "It has got worse"), (5, 3, "no clear change")],
+)
+def test_the_overview_compares_first_answers_on_earlier_and_later_draws(
+    scout, earlier, later, verdict
+):
+    write_dossier(scout)
+    texts = ["acme logo"] * earlier + ["acme"] * (20 - earlier - later) + ["acme logo"] * later
+    scout.scan(*(post(f"p{n}", f"{text} {n}") for n, text in enumerate(texts)))
+    site, ids = Site(scout), ids_of(scout)
+    for n, text in enumerate(texts):
+        if n == 19:
+            assert "too soon to say" in site.read("/overview")
+        site.act(ids[f"p{n}"], "grade", relevant=text == "acme", drawn=True)
+    write_dossier(scout, exclude=["logo"])
+    scout.run("rescore")  # Scout now agrees with every grade, which must not count.
+    figures = f"wrong about {earlier} of the earlier 10 and {later} of the later 10"
+    assert re.search(f"{verdict}.*{figures}", site.read("/overview"))
 
 
 def test_scout_yaml_is_taken_up_without_a_restart(scout, site):
