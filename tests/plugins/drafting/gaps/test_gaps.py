@@ -92,3 +92,12 @@ def test_clusters_are_those_of_plain_average_linkage(count, seed, cut):
             break
         expected = [each for each in expected if each not in (a, b)] + [a + b]
     assert sorted(map(sorted, clusters(cosines, cut))) == sorted(map(sorted, expected))
+
+
+@pytest.mark.parametrize("facts", [[], [FACT]], ids=["with no facts", "with one"])
+def test_an_announcement_is_no_unanswered_question(scout, facts):
+    news, asked = "10 essential tools for extending acme", "Acme on Windows?"
+    scout.dossier(facts=facts)
+    scout.scan(news, asked)
+    assert {row["text"]: row["intent"] for row in scout.rows("list")}[news] == "mention"
+    assert groups(scout) == [{asked}]

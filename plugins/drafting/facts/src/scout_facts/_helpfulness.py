@@ -120,6 +120,15 @@ def reason_to_abstain(case: Case, facts: Sequence[Fact] = ()) -> Proposal | None
     return None
 
 
+def is_announcement(text: str, intent: str | None) -> bool:
+    """Whether it is a bare title in which neither the label nor a cue word finds a question.
+
+    A fact that clearly matches one is still worth a draft, but no fact is missing for it.
+    """
+    text = text[:_CHARACTERS_READ].lower()
+    return intent in _NOT_ASKING and _is_title(text) and not _asks(text)
+
+
 def asks_its_question(case: Case, fact: Fact) -> bool:
     """Whether the post has, word for word, a question that the operator says the fact answers."""
     post = _words(case.post.text[:_CHARACTERS_READ])

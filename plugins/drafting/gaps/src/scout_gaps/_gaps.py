@@ -9,6 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from scout_core import Dossier, Evaluation, Query, Status, Workspace, kinds
+from scout_facts.internal import is_announcement
 from scout_store_sql.api import newest_pages, sql_store
 
 from ._grouping import group_by_question, headline
@@ -67,6 +68,8 @@ def _unanswered(workspace: Workspace, project: str, since: datetime | None) -> I
 
 def _lacks_a_fact(evaluation: Evaluation) -> bool:
     """Whether its drafter abstained for a reason that a new fact could remove."""
+    if is_announcement(evaluation.post.text, evaluation.intent):
+        return False
     return any(
         verdict.value == "abstain"
         and verdict.by.kind == kinds.DRAFTER.name
