@@ -1,10 +1,13 @@
 """Only what has changed is read, and what cannot be read is named."""
 
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
-from scout_docs import _folder
+from scout_docs import _folder, _indexing
 from scout_embedding._encoder import Encoder
 from tests.plugins.drafting.docs.support import RESTART, WORKERS, passages, with_docs
 from tests.plugins.judging.embedding.tiny import tiny_model
@@ -44,6 +47,24 @@ def test_a_scan_reads_only_the_pages_that_changed(scout):
     assert passages(scout, "zeppelin")[0]["heading"] == "Logging"
     (scout.root / "docs/guide/workers.md").unlink()
     assert passages(scout, "zeppelin") == []
+
+
+def test_two_jobs_at_once_read_each_page_once(scout, monkeypatch):
+    fetched, fetch, both = [], _folder.Folder.fetch, threading.Barrier(2)
+
+    def slowly(folder, page, stamp):
+        fetched.append(page.source)
+        with suppress(threading.BrokenBarrierError):
+            both.wait(1)  # The other job has this long to get as far.
+        return fetch(folder, page, stamp)
+
+    monkeypatch.setattr(_folder.Folder, "fetch", slowly)
+    workspaces = [scout.open(), scout.open()]
+    for each in workspaces:
+        assert each.store
+    with ThreadPoolExecutor() as pool:
+        read = pool.map(lambda each: _indexing.refresh(each, each.dossier("acme")), workspaces)
+    assert (sorted(read), fetched) == ([0, 2], ["backups.rst", "guide/workers.md"])
 
 
 def test_each_excerpt_is_embedded_once(scout, embedded):

@@ -1,7 +1,7 @@
 """Brings the stored pages up to date. It commits as it goes, so a kill loses a few pages' work."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from itertools import batched
 from typing import Any
@@ -54,11 +54,28 @@ def refresh(workspace: Workspace, dossier: Dossier, *, sites_now: bool = False) 
     """Read what has changed, and return how many pages that was. A site is asked once a day."""
     db, names = sql_store(workspace).db, {name_of(docs): docs for docs in dossier.docs}
     mine = DocsOrigins.select().where(DocsOrigins.project == dossier.project)
-    origins = {row.name: row for row in db.rows(mine)}
-    return sum(
-        _Refresh(workspace, dossier.project, docs, sites_now).run(origins.get(name))
-        for name, docs in names.items()
-    )
+    with _only_reader(workspace, dossier.project):
+        origins = {row.name: row for row in db.rows(mine)}
+        return sum(
+            _Refresh(workspace, dossier.project, docs, sites_now).run(origins.get(name))
+            for name, docs in names.items()
+        )
+
+
+@contextmanager
+def _only_reader(workspace: Workspace, project: str) -> Iterator[None]:
+    """A second thread or process waits for the first, and then finds little left to read."""
+    from filelock import FileLock, Timeout  # It imports asyncio, which is slow.
+
+    with ExitStack() as held:
+        with suppress(OSError):  # Where no lock can be made, reading twice only costs time.
+            lock = FileLock(workspace.root / ".scout" / f"docs-{project}.lock")
+            try:
+                held.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                log.info("Waiting for the docs of %s, which are being read already.", project)
+                held.enter_context(lock.acquire())
+        yield
 
 
 class _Refresh:
