@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 
+from scout_core import Docs
 from tests.plugins.operations.web_setup.helpers import Form, started, until
 from tests.plugins.surfaces.web.helpers import FACT, QUESTION, Parsed, Site, write_dossier
 
@@ -53,6 +54,41 @@ def test_a_saved_edit_is_applied_as_it_was_previewed(site):
     until(lambda: background.rounds)
     assert "4 stored posts: 1 now relevant, 1 no longer relevant" in site.read("/projects/acme")
     assert sorted(site.listed()) == ["dropped", "first", "second"]
+
+
+def test_docs_that_are_named_in_the_form_are_read(scout, site):
+    scout.write("the docs/start.md", "# Start\n\nRun acme to start it.")
+    background = started(site.workspace)
+    Form(site, EDIT).send(docs="the docs https://acme.example/docs/")
+    until(lambda: background.rounds)
+    assert "the docs: 1 passage in 1 page" in site.read("/projects/acme")
+    assert site.workspace.dossier("acme").docs == (Docs("the docs", "https://acme.example/docs/"),)
+
+
+def test_a_site_is_added_beside_docs_that_only_the_file_could_name(scout, site):
+    private = "https://ada:hunter2@acme.example/"
+    write_dossier(scout, docs=["../manual", private])
+    form = Form(site, EDIT)
+    assert "hunter2" not in form.fields["docs"]
+    form.send(docs=form.fields["docs"] + "\nhttps://acme.example/docs/")
+    assert site.workspace.dossier("acme").docs == (
+        Docs("../manual"), Docs(private), Docs("https://acme.example/docs/")
+    )  # fmt: skip
+
+
+def test_docs_cannot_name_a_file_outside_the_workspace_or_one_that_is_no_page(
+    scout, site, tmp_path_factory
+):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "notes.md").write_text("Private.")
+    (scout.root / "link").symlink_to(outside)
+    (scout.root / "page.md").symlink_to(scout.write(".env", "TOKEN=hunter2"))
+    scout.write(".private/notes.md", "Private.")
+    for path in [str(outside), "..", "link", "link/notes.md", "~", "a\0", ".. https://a.example"]:
+        assert "outside the workspace" in Form(site, EDIT).send(422, docs=path), path
+    for path in ["scout.yaml", ".env", "page.md", ".private", "acme.example", "x" * 5000]:
+        assert "give an address" in Form(site, EDIT).send(422, docs=path), path
+    assert site.workspace.dossier("acme").docs == ()
 
 
 def test_the_keyword_page_saves_what_it_previews(site):

@@ -6,7 +6,9 @@ from typing import Any
 
 from scout_core import Dossier, Fact, structure, unstructure
 from scout_dossiers.api import fact_id
+from scout_web.api import current_workspace
 
+from ._docs_field import docs_field, typed_docs
 from ._forms import Field, as_lines, from_lines
 
 _LISTS = {
@@ -30,6 +32,7 @@ def dossier_fields(dossier: Dossier) -> list[Field]:
             Field(name, label, as_lines(_by_text(dossier, name)), "lines", hint)
             for name, (label, hint) in _LISTS.items()
         ),
+        docs_field(dossier),
     ]
 
 
@@ -38,7 +41,10 @@ def with_changes(dossier: Dossier, typed: Mapping[str, str]) -> Dossier:
     for name, text in typed.items():
         section, _, key = name.rpartition(".")
         owner = data.setdefault(section, {}) if section else data
-        owner[key] = from_lines(text, _by_text(dossier, name)) if name in _LISTS else text
+        if name == "docs":
+            owner[key] = typed_docs(current_workspace().root, dossier, text)
+        else:
+            owner[key] = from_lines(text, _by_text(dossier, name)) if name in _LISTS else text
     return structure(data, Dossier, "the dossier")
 
 
