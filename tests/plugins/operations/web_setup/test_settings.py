@@ -73,6 +73,12 @@ def test_a_browser_chooses_neither_the_variable_nor_where_its_secret_goes(scout,
     assert "hunter2" not in page
 
 
+def test_a_form_gives_the_true_reason_for_each_key_that_it_lacks(site):
+    words = site.read("/settings/notifiers?plugin=slack")
+    assert "a secret elsewhere, only scout.yaml can set url_env." in words
+    assert "no field for labels, which" in words
+
+
 def test_a_secret_in_an_address_is_kept_and_never_shown(scout, site):
     address = "https://ada:hunter2@feeds.example/0123456789abcdef0123/x?key=hunter2"
     scout.configure(sources=[{"plugin": "rss", "url": address, "name": "own"}])

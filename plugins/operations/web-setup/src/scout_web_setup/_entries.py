@@ -71,6 +71,11 @@ class Entry:
         return [key.name for key in self._keys if not self._is_editable(key)]
 
     @property
+    def guarded(self) -> list[str]:
+        """Those of them that are locked to protect a secret. The form has no field for the rest."""
+        return [key.name for key in self._keys if self._is_guarded(key)]
+
+    @property
     def can_be_added(self) -> bool:
         return not set(self.required) & set(self.locked)
 
@@ -110,13 +115,16 @@ class Entry:
 
     def _is_editable(self, key: Any) -> bool:
         is_plain = key.type in (str, bool, int, float) or key.type == tuple[str, ...]
-        if key.name.endswith("_env") or not is_plain:
-            return False
+        return is_plain and not self._is_guarded(key)
+
+    def _is_guarded(self, key: Any) -> bool:
+        if key.name.endswith("_env"):
+            return True
         # Beside a secret, text that is not known to be harmless may name a host.
         may_route = _ROUTING.search(key.name) or (
             key.type is str and key.name not in _HARMLESS_TEXT
         )
-        return not (may_route and self.variables)
+        return bool(may_route and self.variables)
 
     def _value(self, key: Any) -> Any:
         is_fixed = isinstance(key.default, str | int | float | tuple)
