@@ -96,6 +96,7 @@ def test_a_worker_judges_with_the_workspaces_calibration(
 ):
     configure(relevance="embedding", embedding={"model": str(tiny_model(tmp_path))})
     scout.run("calibrate", labelled(tmp_path / "set"))
+    scout.without = [*scout.without, "scout-calibrate"]  # Its record outlives it.
     scout.scan("acme, judged here")
     hire(postgres_url)
     distribute("acme, judged by a worker")

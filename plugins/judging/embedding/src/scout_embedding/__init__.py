@@ -8,6 +8,8 @@ from scout_core import Component, Kind, Profile, hookimpl, kinds
 from scout_store_sql import SCHEMA
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from scout_core import Check, Erasure, Evaluation, Scan, Section, Workspace
     from scout_web import Page, Panel
 
@@ -125,3 +127,9 @@ def scout_checks(workspace: Workspace) -> list[Check]:
     from ._checks import checks
 
     return checks(workspace)
+
+
+@hookimpl(optionalhook=True)
+def scout_job_folders(workspace: Workspace) -> list[Path]:
+    """Without these records, a worker would judge with another model's weights."""
+    return [workspace.root / "calibrations"]
