@@ -65,6 +65,7 @@ def test_a_csv_cell_without_end(scout):
     feed = chain([b'text,author\nacme,ada\n"'], repeat(b"x" * 999_999 + b"\n", 1200))
     status, told = scan(scout, "--from", "-", feed=feed)
     assert (status, "line 3: a quote is not closed" in told) == (3, True), told
+    assert "lines up to 1202 went with it" in told  # To parse each as a row would be slow.
     assert len(scout.rows("list")) == 1
 
 

@@ -11,5 +11,5 @@ def test_banking77_reaches_its_target(data, pytestconfig):
     printed = subprocess.check_output(line, cwd=pytestconfig.rootpath, text=True)
     [row] = (row for row in printed.splitlines() if row.startswith("default settings"))
     precision, coverage, _ = map(float, row.split()[2:])
-    assert precision >= 0.87
-    assert coverage >= 0.45
+    assert precision >= 0.881
+    assert coverage >= 0.513
