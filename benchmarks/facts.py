@@ -24,7 +24,7 @@ import yaml
 
 from benchmarks._data import labelled_set
 
-TARGET, AIM = (0.87, 0.45), (0.92, 0.60)
+TARGET, AIM = (0.881, 0.513), (0.92, 0.60)
 
 
 def scan(dossier, posts, config):

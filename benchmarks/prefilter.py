@@ -103,7 +103,7 @@ def main():
         ]
     bare, one, memory, fifty, _, _, small_memory = map(min, zip(*runs, strict=True))
     print(f"json.loads   {count / bare:9,.0f} posts/s")
-    print(f"1 project    {count / one:9,.0f} posts/s  {bare / one:.2f}x that (must 0.33, aim 0.5)")
+    print(f"1 project    {count / one:9,.0f} posts/s  {bare / one:.2f}x that (must 0.4, aim 0.5)")
     print(
         f"50 projects  {count / fifty:9,.0f} posts/s  {one / fifty:.2f}x that (must 0.7, aim 0.9)"
     )
