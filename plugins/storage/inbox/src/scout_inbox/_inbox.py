@@ -14,6 +14,7 @@ from scout_core import ConfigError, Dossier, Evaluation, Row, Search, Workspace,
 from scout_store_sql.api import sql_store
 
 from . import GRADEBOOK, _done, _listing, _matching, _volume
+from ._folder_state import state_of
 from ._gradebook import Gradebook, NoGrades
 from ._index import SearchIndex
 from ._selection import Place, Selection
@@ -157,16 +158,13 @@ class Inbox:
 
     def _dossiers(self) -> Mapping[str, Dossier]:
         """Return the dossiers in the files or, while one is broken, those of the last scan."""
-        contents = {}
-        for path in (self._workspace.root / "dossiers").glob("[!.]*"):
-            with suppress(OSError):  # An editor may be replacing it.
-                contents[path] = path.read_bytes()
-        read, dossiers = self._parsed
-        if contents != read:
+        state = state_of(self._workspace.root / "dossiers")
+        parsed_state, dossiers = self._parsed
+        if state != parsed_state:
             dossiers = None
             with suppress(ConfigError):
                 dossiers = self._workspace.dossiers()
-            self._parsed = contents, dossiers
+            self._parsed = state, dossiers
         return self._store.dossiers() if dossiers is None else dossiers
 
 

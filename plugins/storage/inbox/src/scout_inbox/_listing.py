@@ -104,7 +104,10 @@ def _few(db: Database, selection: Selection, relevant: bool) -> Any:
     if search.statuses == (Status.FAILED,):
         return ids.where(table.waiting)
     if search.since or search.until:
-        dated = ids.where(table.relevant == relevant)
+        if relevant and search.project:  # A digest asks this of each project in turn.
+            dated = ids.where(table.relevant, table.project == search.project)
+        else:
+            dated = ids.where(table.relevant == relevant)
         dated = dated.where(table.found_at >= search.since) if search.since else dated
         dated = dated.where(table.found_at < search.until) if search.until else dated
         if not db.first(dated.offset(_FEW)):
