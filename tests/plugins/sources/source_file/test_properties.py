@@ -69,7 +69,7 @@ rows = st.dictionaries(keys, values, max_size=2).map(lambda row: {"text": "miss"
 
 
 @settings(max_examples=200)
-@given(st.lists(rows, min_size=5, max_size=15), st.sampled_from([1, 100, 32_000]))
+@given(st.lists(rows, min_size=5, max_size=15), st.sampled_from([1, 100, 64_000]))
 def test_the_prefilter_hides_no_hit_no_bad_row_and_no_reply(read, rows, block):
     content = "\n".join(map(json.dumps, rows))
     dossiers = [Dossier(project="acme", description="Acme", team=("a",))]

@@ -51,7 +51,7 @@ def test_misses_are_counted_as_they_go_by(scout):
     path = scout.write("misses.jsonl", '{"text": "a", "likes": 1}\n' * 60_000)
     found = batches(scout.open(), path, may_match=lambda _: False)
     first, rest = (batch.passed_over for batch in found)
-    assert 50_000 <= first < 52_000
+    assert 50_000 <= first < 55_000
     assert first + rest == 60_000
 
 

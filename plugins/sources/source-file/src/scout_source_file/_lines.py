@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TextIO
 
 MAX_LINE = 2_000_000
-_BLOCK = 32_000
+_BLOCK = 64_000
 TOO_LONG = "longer than the limit of 2 MB a line"
 UNDECODABLE = "has bytes that are not text in the file's encoding; save the file as UTF-8"
 
@@ -15,7 +15,7 @@ has_undecodable = re.compile("[\udc80-\udcff]").search
 
 
 type Read = Callable[[int], bytes]
-"""Reads about that much more of a file, as UTF-8."""
+"""Reads about that many more bytes of a file."""
 
 
 def as_utf8(file: TextIO) -> Read:

@@ -15,7 +15,7 @@ from scout_core import SourceError, log
 from ._columns import Columns
 from ._envelopes import LISTS
 from ._json import Sift, json_document, json_lines
-from ._lines import as_utf8
+from ._lines import Read, as_utf8
 from ._rows import BadRow, Record, Row, column_name, row_of
 from ._table import HEADER_WITHIN, Rank, find_header, table
 
@@ -92,7 +92,7 @@ def _records(
     if _is_document(start):
         return json_document(_text(head, file, encoding), name)
     if encoding.startswith("utf-8"):  # Decoding a large file would take as long as parsing it.
-        return json_lines(_Rewound(head, file).read, sift)
+        return json_lines(_rewound(head, file), sift)
     return json_lines(as_utf8(_text(head, file, encoding)), sift)
 
 
@@ -155,21 +155,25 @@ def _preview(head: bytes, encoding: str) -> str:
 
 
 def _text(head: bytes, rest: IO[bytes], encoding: str) -> TextIO:
-    whole = io.BufferedReader(_Rewound(head, rest), 1 << 16)
+    whole = io.BufferedReader(_Stream(_rewound(head, rest)), 1 << 16)
     return io.TextIOWrapper(whole, encoding, "surrogateescape")
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes that were read from it put back, since a pipe cannot seek."""
+def _rewound(head: bytes, rest: IO[bytes]) -> Read:
+    """Reads a stream with the bytes that were taken from it put back, since a pipe cannot seek."""
+    start = io.BytesIO(head)
+    return lambda size: start.read(size) or rest.read(size)
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
+
+class _Stream(io.RawIOBase):
+    def __init__(self, read: Read) -> None:
+        self._read = read
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Buffer) -> int:
         view = memoryview(buffer)
-        data = self._head.read(len(view)) or self._rest.read(len(view))
+        data = self._read(len(view))
         view[: len(data)] = data
         return len(data)
