@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, cast
 from scout_core import Case, Fact, Workspace, kinds
 
 from ._drafter import FactsDrafter
-from ._helpfulness import reason_to_abstain
+from ._helpfulness import is_announcement, reason_to_abstain
 from ._words import terms
 
 if TYPE_CHECKING:
     from scout_embedding.api import Embedder
 
-__all__ = ["embedder_for_facts", "nearest_facts", "reason_to_abstain", "terms"]
+__all__ = ["embedder_for_facts", "is_announcement", "nearest_facts", "reason_to_abstain", "terms"]
 
 
 def embedder_for_facts(workspace: Workspace) -> "Embedder | None":

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from scout_core import Dossier, Evaluation, Query, Status, Workspace, kinds
-from scout_facts.internal import is_announcement
+from scout_facts.api import is_announcement
 from scout_store_sql.api import newest_pages, sql_store
 
 from ._grouping import group_by_question, headline
