@@ -1,6 +1,7 @@
 import re
 
 import pytest
+import yaml
 
 from tests.plugins.operations.web_setup.helpers import Form, feed, started, until
 from tests.plugins.surfaces.web.helpers import Site, write_dossier
@@ -153,7 +154,7 @@ def test_a_source_that_was_edited_by_hand_is_not_removed_unread(scout, site):
 )
 @pytest.mark.parametrize("secret", ["xoxb-Ab12Cd34Ef56Gh78", "Ab12Cd34" * 12])
 def test_no_complaint_quotes_a_secret_under_the_wrong_key(scout, site, text, secret):
-    scout.write("scout.yaml", text.replace("SECRET", secret))
+    scout.configure(**yaml.safe_load(text.replace("SECRET", secret)))
     page = site.client.get("/settings").text
     assert f"scout.yaml: {text.partition(':')[0]}" in page
     assert "Ab12Cd34" not in page
