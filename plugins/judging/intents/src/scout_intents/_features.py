@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import compress, count, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -43,7 +43,7 @@ def features(text: str, names: tuple[str, ...] = ()) -> Features:
     """`names` are the project's. Each group of features has a fixed length, whatever the post's."""
     words = _words(text, names)
     cued = list(map(CUES.get, words, words))
-    opening = next(compress(count(3), map(_SENTENCE_ENDS.__contains__, words[3:])), _HEAD)
+    opening = next((n for n, word in enumerate(words) if word in _SENTENCE_ENDS and n > 2), _HEAD)
     line = f" . {' '.join(words)} . ".replace("\n", ".")
     groups: list[tuple[float, Iterable[str]]] = [
         (1.3, grams := _grams(words)),
@@ -62,7 +62,7 @@ def features(text: str, names: tuple[str, ...] = ()) -> Features:
     # Each feature, and a constant, counts twice: for all posts, and for posts of this form.
     form = int("\n\n" in text.replace("\r", "") and len(words) > 20)
     shared = np.array([*hashes, 0], np.uint32)
-    buckets = np.concatenate([shared, (shared >> 15) + (form + 1)]) & (BUCKETS - 1)
+    buckets = np.concatenate([shared, (shared >> 15) + (form + 1)]) % BUCKETS
     repeated = np.array([*values, 1] * 2, np.float32).repeat([*counts, 1] * 2)
     return Features(buckets.view(np.int32), repeated, form)
 
@@ -93,7 +93,7 @@ def _grams(words: list[str]) -> list[str]:
 
 def _cues_alone(cued: list[str]) -> list[str]:
     ends = [f"^{cued[0]}", f"{cued[-1]}$"] if cued else []
-    return [*ends, *[word for word in cued if word[0] in "<?!"]]
+    return [*ends, *(word for word in cued if word[0] in "<?!")]
 
 
 def _cues_in_context(cued: list[str]) -> Iterator[str]:
